@@ -3,10 +3,10 @@ import { BASELINES } from "../src/corpus/baselines.ts";
 import { baselineText } from "../src/corpus/download.ts";
 import { type TextRatesFile, textRatesPath } from "../src/corpus/text-rates.ts";
 import { KEPT_TURNS } from "../src/dimensions/measurements.ts";
-import { writeAtomically } from "../src/files/atomic.ts";
 import { textRatesOf } from "../src/findings/text/people.ts";
 import { readDistinct } from "../src/findings/text/reading.ts";
 import { tagSample } from "../src/findings/text/tagging.ts";
+import { writeAtomically } from "../src/io/atomic.ts";
 import { getCorpus } from "../src/jobs/get-corpus.ts";
 import { seededRandom } from "../src/stats/random.ts";
 

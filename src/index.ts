@@ -2,8 +2,8 @@ export type { Change, CheckResult, Limit, RegressionTest, Verdict } from "./comp
 export type { AnalysisResult, Score, Scores, SettingResult } from "./compare/result.ts";
 export type { DimensionName, ScoreName } from "./dimensions/dimension.ts";
 export type { Stats } from "./dimensions/stats.ts";
-export { PsifiError } from "./errors.ts";
 export type { Finding } from "./findings/finding.ts";
+export { PsifiError } from "./io/errors.ts";
 export { type AgreementOptions, agreement } from "./jobs/agreement.ts";
 export { type AnalyzeOptions, analyze } from "./jobs/analyze.ts";
 export { type CheckOptions, check } from "./jobs/check.ts";

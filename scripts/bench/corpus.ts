@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { writeAtomically } from "../../src/files/atomic.ts";
+import { writeAtomically } from "../../src/io/atomic.ts";
 import { type Random, seededRandom } from "../../src/stats/random.ts";
 import type { Message } from "../../src/transcripts/conversation.ts";
 import { readSettings } from "../../src/transcripts/read.ts";

@@ -2,10 +2,10 @@
 // Usage: tsx scripts/classifier/evaluate.ts DATA WEIGHTS
 import { mean } from "simple-statistics";
 import { readWeights } from "../../src/corpus/weights.ts";
-import { LABEL_CLASSES, LABEL_KINDS } from "../../src/dimensions/labels.ts";
 import { LEAST_CONVERSATIONS } from "../../src/dimensions/method.ts";
 import { labelerFor } from "../../src/labelers/builtin/classify.ts";
 import { confusionMatrix } from "../../src/stats/agreement/confusion.ts";
+import { LABEL_CLASSES, LABEL_KINDS } from "../../src/transcripts/labels.ts";
 import { type Comparison, compare, kappaOf, pairsOf, scoreOf } from "./evaluation.ts";
 import { publicDialogues } from "./sources.ts";
 

@@ -1,4 +1,3 @@
-import { LABEL_CLASSES, type LabelKind, type TurnLabels } from "../../src/dimensions/labels.ts";
 import type { Measurements } from "../../src/dimensions/measurements.ts";
 import { standard } from "../../src/dimensions/standard-method.ts";
 import type { Labeler } from "../../src/labelers/labeler.ts";
@@ -7,6 +6,7 @@ import { cohenKappa, type Item, tallyOf } from "../../src/stats/agreement/coeffi
 import { Cells } from "../../src/stats/counts.ts";
 import { seededRandom } from "../../src/stats/random.ts";
 import { scan } from "../../src/text/scan.ts";
+import { LABEL_CLASSES, type LabelKind, type TurnLabels } from "../../src/transcripts/labels.ts";
 import type { Dialogue } from "./sources.ts";
 
 /** A conversation's labelled turns, which are its first ones, as given and as predicted. */

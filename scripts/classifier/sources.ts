@@ -1,8 +1,8 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { shippedPath } from "../../src/corpus/shipped.ts";
-import type { Nep, Valence } from "../../src/dimensions/labels.ts";
 import type { Message } from "../../src/transcripts/conversation.ts";
+import type { Nep, Valence } from "../../src/transcripts/labels.ts";
 
 export interface Dialogue {
   source: string;

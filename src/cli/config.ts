@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { type Command, InvalidArgumentError, type Option } from "commander";
-import { PsifiError } from "../errors.ts";
+import { PsifiError } from "../io/errors.ts";
 
 const DEFAULT_FILE = "psifi.yaml";
 
@@ -10,7 +10,7 @@ type Section = Record<string, unknown>;
 export async function applyConfig(program: Command, command: Command): Promise<void> {
   const file: string | undefined = command.opts().config ?? (existsSync(DEFAULT_FILE) ? DEFAULT_FILE : undefined);
   if (file === undefined) return;
-  const { readYaml } = await import("../files/yaml.ts");
+  const { readYaml } = await import("../io/yaml.ts");
   const config = asSection((await readYaml(file)) ?? {}, file);
 
   const owner = command.parent === program ? command : (command.parent as Command);

@@ -1,6 +1,6 @@
 import { Command } from "commander";
 import { BASELINE_NAMES } from "../corpus/sources.ts";
-import { listed } from "../wording.ts";
+import { listed } from "../io/wording.ts";
 import { printResult, terminalListener } from "./output.ts";
 
 export function corpusGetCommand(): Command {

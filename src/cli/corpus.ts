@@ -1,7 +1,7 @@
 import { Command } from "commander";
+import { counted } from "../io/wording.ts";
 import type { CorpusEntry } from "../jobs/list-corpora.ts";
 import { wrap } from "../report/terminal/wrap.ts";
-import { counted } from "../wording.ts";
 import { corpusGetCommand } from "./corpus-get.ts";
 import { printResult } from "./output.ts";
 

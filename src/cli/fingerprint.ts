@@ -1,7 +1,7 @@
 import { Command } from "commander";
 import { KEPT_TURNS } from "../dimensions/measurements.ts";
+import { counted } from "../io/wording.ts";
 import type { FingerprintOptions, FingerprintResult } from "../jobs/fingerprint.ts";
-import { counted } from "../wording.ts";
 import { type OutputFlags, printDryRun } from "./dry-run.ts";
 import { withMeasureOptions } from "./options.ts";
 import { printResult, printWarnings, terminalListener } from "./output.ts";

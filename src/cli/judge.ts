@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { Command } from "commander";
-import { PsifiError } from "../errors.ts";
+import { PsifiError } from "../io/errors.ts";
 import type { JudgeOptions } from "../jobs/judge.ts";
 import { describePlan } from "../llm/usage.ts";
 import type { OutputFlags } from "./dry-run.ts";

@@ -1,9 +1,9 @@
 import { pipeline } from "node:stream/promises";
 import { Command } from "commander";
-import { PsifiError } from "../errors.ts";
+import { PsifiError } from "../io/errors.ts";
+import { counted } from "../io/wording.ts";
 import type { LabelOptions } from "../jobs/label.ts";
 import { describePlan } from "../llm/usage.ts";
-import { counted } from "../wording.ts";
 import { withLlmOptions, withReadOptions } from "./options.ts";
 import { printResult, printWarnings, say, terminalListener } from "./output.ts";
 import { wholeNumber } from "./parse.ts";

@@ -1,8 +1,8 @@
 #!/usr/bin/env node
 import { Command, CommanderError } from "commander";
-import { PsifiError } from "../errors.ts";
-import { discardDraft, drafts } from "../files/drafts.ts";
-import { VERSION } from "../version.ts";
+import { discardDraft, drafts } from "../io/drafts.ts";
+import { PsifiError } from "../io/errors.ts";
+import { VERSION } from "../io/version.ts";
 import { COMMANDS } from "./commands.ts";
 import { applyConfig } from "./config.ts";
 import { clearProgress, say } from "./output.ts";

@@ -1,6 +1,6 @@
 import { createRequire } from "node:module";
 import type { SingleBar } from "cli-progress";
-import type { Listener } from "../listener.ts";
+import type { Listener } from "../io/listener.ts";
 import { printable } from "../report/terminal/printable.ts";
 
 /** A bar that flashes up for an instant is noise. */

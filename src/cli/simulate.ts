@@ -1,5 +1,5 @@
 import { Command } from "commander";
-import { PsifiError } from "../errors.ts";
+import { PsifiError } from "../io/errors.ts";
 import type { SimulateOptions } from "../jobs/simulate.ts";
 import type { OutputFlags } from "./dry-run.ts";
 import { printResult, printWarnings, terminalListener } from "./output.ts";

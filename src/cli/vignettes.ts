@@ -1,7 +1,7 @@
 import { pipeline } from "node:stream/promises";
 import { Command } from "commander";
+import { counted } from "../io/wording.ts";
 import type { VignettesOptions } from "../jobs/vignettes.ts";
-import { counted } from "../wording.ts";
 import { printResult, printWarnings, say } from "./output.ts";
 import { wholeNumber } from "./parse.ts";
 

@@ -1,6 +1,6 @@
 import { compareText, type Population } from "../fingerprint/population.ts";
 import { populationWarnings } from "../fingerprint/warnings.ts";
-import { type Listener, mapWithProgress } from "../listener.ts";
+import { type Listener, mapWithProgress } from "../io/listener.ts";
 import { humanBand } from "./band.ts";
 import { type Comparison, cutFor } from "./comparison.ts";
 import { isWithheld } from "./obstacles.ts";

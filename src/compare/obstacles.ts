@@ -1,8 +1,8 @@
 import { DIMENSION_NAMES, type DimensionName } from "../dimensions/dimension.ts";
-import { LABEL_KINDS, MOST_UNLABELLED } from "../dimensions/labels.ts";
 import { DEFAULT_TURNS, LEAST_CONVERSATIONS } from "../dimensions/method.ts";
 import type { Population } from "../fingerprint/population.ts";
-import { counted } from "../wording.ts";
+import { counted } from "../io/wording.ts";
+import { LABEL_KINDS, MOST_UNLABELLED } from "../transcripts/labels.ts";
 import { type Baseline, type Comparison, cutFor } from "./comparison.ts";
 
 export type Obstacles = Partial<Record<DimensionName, string>>;

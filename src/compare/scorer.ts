@@ -6,8 +6,8 @@ import {
   type Tally,
 } from "../dimensions/dimension.ts";
 import type { Measurements } from "../dimensions/measurements.ts";
+import { listed } from "../io/wording.ts";
 import { Cells, type Counts, type Row } from "../stats/counts.ts";
-import { listed } from "../wording.ts";
 import type { Comparison } from "./comparison.ts";
 import type { Obstacles } from "./obstacles.ts";
 

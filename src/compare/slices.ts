@@ -1,6 +1,6 @@
-import { PsifiError } from "../errors.ts";
 import type { Entry, Population } from "../fingerprint/population.ts";
 import { compareText } from "../fingerprint/population.ts";
+import { PsifiError } from "../io/errors.ts";
 import type { Comparison } from "./comparison.ts";
 import type { Slice } from "./result.ts";
 import { scoreSetting } from "./score.ts";

@@ -2,7 +2,7 @@ import { DIMENSION_NAMES } from "../dimensions/dimension.ts";
 import { describe } from "../dimensions/stats.ts";
 import { contentHash, countTurns, type Population } from "../fingerprint/population.ts";
 import { combineSignatures, formatSignature } from "../fingerprint/signature.ts";
-import { VERSION } from "../version.ts";
+import { VERSION } from "../io/version.ts";
 import type { Comparison } from "./comparison.ts";
 import type { BaselineSummary, PopulationSummary, Provenance } from "./result.ts";
 

@@ -1,7 +1,7 @@
 import { DIMENSION_NAMES } from "../dimensions/dimension.ts";
-import { LABEL_KINDS } from "../dimensions/labels.ts";
 import { LEAST_CONVERSATIONS } from "../dimensions/method.ts";
-import { counted, listed } from "../wording.ts";
+import { counted, listed } from "../io/wording.ts";
+import { LABEL_KINDS } from "../transcripts/labels.ts";
 import { NOT_ASKED } from "./obstacles.ts";
 import type { SettingResult } from "./result.ts";
 

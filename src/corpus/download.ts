@@ -2,13 +2,13 @@ import { createHash } from "node:crypto";
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { glob } from "tinyglobby";
-import { PsifiError } from "../errors.ts";
-import { writeAtomically } from "../files/atomic.ts";
-import { cacheFolder } from "../files/cache-folder.ts";
-import type { Listener } from "../listener.ts";
+import { writeAtomically } from "../io/atomic.ts";
+import { cacheFolder } from "../io/cache-folder.ts";
+import { PsifiError } from "../io/errors.ts";
+import type { Listener } from "../io/listener.ts";
+import { listed } from "../io/wording.ts";
 import type { Conversation } from "../transcripts/conversation.ts";
 import { readSettings } from "../transcripts/read.ts";
-import { listed } from "../wording.ts";
 import { baselineSource, type CorpusSource, type PinnedFile } from "./sources.ts";
 
 export interface StoredFile {

@@ -1,11 +1,11 @@
 import { readdirSync } from "node:fs";
 import { MARKER_KINDS, type MarkerKind } from "../dimensions/measurements.ts";
 import type { Lexicons } from "../dimensions/method.ts";
-import { PsifiError } from "../errors.ts";
-import { readText } from "../files/text.ts";
 import { shortHash } from "../fingerprint/hash.ts";
+import { PsifiError } from "../io/errors.ts";
+import { readText } from "../io/text.ts";
+import { listed } from "../io/wording.ts";
 import { type Lexicon, parseLexicon } from "../text/lexicon.ts";
-import { listed } from "../wording.ts";
 import { shippedPath } from "./shipped.ts";
 
 /** `chosen` holds a file, or a shipped lexicon's name, for each kind that is not to be the default. */

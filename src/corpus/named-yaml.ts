@@ -1,7 +1,7 @@
 import { existsSync, readdirSync } from "node:fs";
 import { isAbsolute, join } from "node:path";
-import { PsifiError } from "../errors.ts";
-import { listed } from "../wording.ts";
+import { PsifiError } from "../io/errors.ts";
+import { listed } from "../io/wording.ts";
 import { shippedPath } from "./shipped.ts";
 
 /**

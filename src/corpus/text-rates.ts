@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import { PsifiError } from "../errors.ts";
+import { PsifiError } from "../io/errors.ts";
 import type { Rate } from "../stats/rate.ts";
 import { shippedPath } from "./shipped.ts";
 

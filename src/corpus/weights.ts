@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import { PsifiError } from "../errors.ts";
+import { PsifiError } from "../io/errors.ts";
 import { shippedPath } from "./shipped.ts";
 
 /** A linear layer. `weight` has a row of inputs for each output. */

@@ -1,5 +1,5 @@
-import { PsifiError } from "../errors.ts";
-import { listed } from "../wording.ts";
+import { PsifiError } from "../io/errors.ts";
+import { listed } from "../io/wording.ts";
 import type { Method } from "./method.ts";
 import { psiBench } from "./psi-bench-method.ts";
 import { standard } from "./standard-method.ts";

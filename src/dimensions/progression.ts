@@ -2,8 +2,8 @@
 import { sum } from "simple-statistics";
 import type { Cells } from "../stats/counts.ts";
 import { jensenShannonDistance } from "../stats/jensen-shannon.ts";
+import { LABEL_CLASSES, type LabelKind } from "../transcripts/labels.ts";
 import type { Dimension, Tally } from "./dimension.ts";
-import { LABEL_CLASSES, type LabelKind } from "./labels.ts";
 import { keptTurns, type Measurements } from "./measurements.ts";
 
 /** The percentage of each scored class; null where no turn has one. */

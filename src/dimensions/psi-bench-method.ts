@@ -1,4 +1,4 @@
-import { PsifiError } from "../errors.ts";
+import { PsifiError } from "../io/errors.ts";
 import { mtldSoFar } from "../text/mtld.ts";
 import {
   countCodePoints,

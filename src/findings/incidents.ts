@@ -1,8 +1,8 @@
 /** Role breaks and logged errors. Each is a fault in itself, so one is enough, in any turn and at any sample size. */
 import type { Population } from "../fingerprint/population.ts";
 import { excerptsOf } from "../fingerprint/sample.ts";
+import { counted } from "../io/wording.ts";
 import { INCIDENTS } from "../text/habits/index.ts";
-import { counted } from "../wording.ts";
 import { type Advice, type Explanation, findingOf } from "./finding.ts";
 import { habitObstacle } from "./obstacles.ts";
 import { PERCENT } from "./units.ts";

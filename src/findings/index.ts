@@ -2,7 +2,7 @@ import { type Comparison, cutFor } from "../compare/comparison.ts";
 import { LEAST_CONVERSATIONS } from "../dimensions/method.ts";
 import { standard } from "../dimensions/standard-method.ts";
 import type { Population } from "../fingerprint/population.ts";
-import { type Listener, mapWithProgress } from "../listener.ts";
+import { type Listener, mapWithProgress } from "../io/listener.ts";
 import type { Conversation } from "../transcripts/conversation.ts";
 import { countFindings } from "./counts.ts";
 import type { Explanation } from "./finding.ts";

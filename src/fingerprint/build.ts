@@ -1,4 +1,3 @@
-import { LABEL_CLASSES, LABEL_KINDS } from "../dimensions/labels.ts";
 import { KEPT_TURNS } from "../dimensions/measurements.ts";
 import type { Measurer } from "../dimensions/method.ts";
 import type { Labeler } from "../labelers/labeler.ts";
@@ -8,6 +7,7 @@ import { type ScannedText, scanNormalised } from "../text/scan.ts";
 import { trimVocabulary } from "../text/vocabulary.ts";
 import { type Conversation, patientTurns } from "../transcripts/conversation.ts";
 import { asText, fieldAt } from "../transcripts/fields.ts";
+import { LABEL_CLASSES, LABEL_KINDS } from "../transcripts/labels.ts";
 import { shortHash } from "./hash.ts";
 import type { Entry, Shard } from "./population.ts";
 

@@ -1,5 +1,5 @@
-import { PsifiError } from "../errors.ts";
-import { listed } from "../wording.ts";
+import { PsifiError } from "../io/errors.ts";
+import { listed } from "../io/wording.ts";
 import { byContent, compareText, contentHash, type Fingerprint, type Population } from "./population.ts";
 import { formatSignature } from "./signature.ts";
 

@@ -1,5 +1,5 @@
-import { LABEL_CLASSES, LABEL_KINDS } from "../dimensions/labels.ts";
 import { KEPT_TURNS, MARKER_KINDS } from "../dimensions/measurements.ts";
+import { LABEL_CLASSES, LABEL_KINDS } from "../transcripts/labels.ts";
 import type { Entry, Fingerprint } from "./population.ts";
 import { parseSignature } from "./signature.ts";
 

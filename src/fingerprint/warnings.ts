@@ -1,6 +1,6 @@
 import { sum } from "simple-statistics";
+import { counted, listed } from "../io/wording.ts";
 import { readWarnings } from "../transcripts/read.ts";
-import { counted, listed } from "../wording.ts";
 import type { Entry, Population } from "./population.ts";
 
 /** English conversation has about 40 of the commonest English words in every 100; other languages have few. */

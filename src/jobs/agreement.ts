@@ -2,10 +2,10 @@ import { type ComparisonOptions, comparisonsOf, isHeldOut } from "../compare/agr
 import { groupedBy } from "../compare/agreement/figures.ts";
 import { inNaturalOrder, type Panel, panelOf, ratersOf } from "../compare/agreement/panel.ts";
 import type { AgreementResult } from "../compare/agreement/result.ts";
-import { PsifiError } from "../errors.ts";
+import { PsifiError } from "../io/errors.ts";
+import { VERSION } from "../io/version.ts";
+import { counted, listed } from "../io/wording.ts";
 import { RESAMPLES } from "../stats/agreement/bootstrap.ts";
-import { VERSION } from "../version.ts";
-import { counted, listed } from "../wording.ts";
 import { type AgreementInput, type RatingOptions, readRatings } from "./read-ratings.ts";
 
 export type { AgreementInput } from "./read-ratings.ts";

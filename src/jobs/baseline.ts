@@ -4,14 +4,14 @@ import { aboutBaseline, BASELINES, loadBaseline, type ShippedBaseline, shippedBa
 import { baselineText } from "../corpus/download.ts";
 import { MARKER_KINDS } from "../dimensions/measurements.ts";
 import { methodNamed } from "../dimensions/methods.ts";
-import { PsifiError } from "../errors.ts";
 import { pool } from "../fingerprint/merge.ts";
 import { contentHash } from "../fingerprint/population.ts";
 import { populationWarnings } from "../fingerprint/warnings.ts";
+import { PsifiError } from "../io/errors.ts";
+import { listed } from "../io/wording.ts";
 import type { Conversation } from "../transcripts/conversation.ts";
 import { addNotes, emptyNotes } from "../transcripts/notes.ts";
 import type { Input } from "../transcripts/reading.ts";
-import { listed } from "../wording.ts";
 import { type Opened, openInputs, populationsOf } from "./inputs.ts";
 import type { MeasureOptions } from "./options.ts";
 import type { Plan } from "./plan.ts";

@@ -1,7 +1,7 @@
-import { PsifiError } from "../errors.ts";
 import { shortHash, sumOfHashes } from "../fingerprint/hash.ts";
 import { byContent, type Population } from "../fingerprint/population.ts";
 import { drawSample, excerptsOf } from "../fingerprint/sample.ts";
+import { PsifiError } from "../io/errors.ts";
 import { addNotes, readWarnings } from "../transcripts/read.ts";
 import type { Source } from "../transcripts/reading.ts";
 import type { MeasuredPart } from "./measure-batch.ts";

@@ -1,4 +1,4 @@
-import { PsifiError } from "../errors.ts";
+import { PsifiError } from "../io/errors.ts";
 import { type LlmPlan, planLabelling } from "../labelers/llm/index.ts";
 import type { Input } from "../transcripts/reading.ts";
 import { openBaseline } from "./baseline.ts";

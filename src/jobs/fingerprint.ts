@@ -1,11 +1,11 @@
 import { isUnderlabelled } from "../compare/obstacles.ts";
 import { methodNamed } from "../dimensions/methods.ts";
-import { PsifiError } from "../errors.ts";
 import { saveFingerprint } from "../fingerprint/file.ts";
 import { mergeFingerprints } from "../fingerprint/merge.ts";
 import { compareText, countTurns, type Fingerprint, type Shard } from "../fingerprint/population.ts";
 import { formatSignature } from "../fingerprint/signature.ts";
 import { populationWarnings } from "../fingerprint/warnings.ts";
+import { PsifiError } from "../io/errors.ts";
 import { requireKnownNames } from "../transcripts/read.ts";
 import type { Input } from "../transcripts/reading.ts";
 import { openInputs, sourcesOf } from "./inputs.ts";

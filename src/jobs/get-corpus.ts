@@ -1,6 +1,6 @@
 import { type StoredFile, storeFiles } from "../corpus/download.ts";
 import { baselineSource, termsOf } from "../corpus/sources.ts";
-import type { Listener } from "../listener.ts";
+import type { Listener } from "../io/listener.ts";
 
 export interface GetCorpusOptions extends Listener {
   /** A file, or a folder to search, to use in place of a download. */

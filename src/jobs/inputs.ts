@@ -1,8 +1,8 @@
 import { methodNamed } from "../dimensions/methods.ts";
-import { PsifiError } from "../errors.ts";
 import { isFingerprint, loadFingerprint } from "../fingerprint/file.ts";
 import { mergeFingerprints, type Part } from "../fingerprint/merge.ts";
 import type { Population } from "../fingerprint/population.ts";
+import { PsifiError } from "../io/errors.ts";
 import { resolveInputs } from "../transcripts/read.ts";
 import type { Input, Source } from "../transcripts/reading.ts";
 import { type Measured, measureSources } from "./measure.ts";

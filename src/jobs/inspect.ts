@@ -1,6 +1,6 @@
 import { type InspectedSetting, inspectSetting } from "../fingerprint/inspection.ts";
 import { populationWarnings } from "../fingerprint/warnings.ts";
-import type { Listener } from "../listener.ts";
+import type { Listener } from "../io/listener.ts";
 import { requireKnownNames } from "../transcripts/read.ts";
 import type { Input, ReadOptions } from "../transcripts/reading.ts";
 import { openInputs, populationsOf, sourcesOf } from "./inputs.ts";

@@ -1,12 +1,12 @@
 import { statSync } from "node:fs";
-import { PsifiError } from "../errors.ts";
-import { writeAllAtomically } from "../files/atomic.ts";
-import type { Listener } from "../listener.ts";
+import { writeAllAtomically } from "../io/atomic.ts";
+import { PsifiError } from "../io/errors.ts";
+import type { Listener } from "../io/listener.ts";
+import { counted } from "../io/wording.ts";
 import { toCsv } from "../report/csv.ts";
 import type { JudgedCase } from "../simulation/judge/case.ts";
 import { blindSheet } from "../simulation/judge/rating-tables.ts";
 import type { Rubric } from "../simulation/judge/rubric.ts";
-import { counted } from "../wording.ts";
 import { requireWholeNumber } from "./options.ts";
 
 export interface SheetOptions extends Listener {

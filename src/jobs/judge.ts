@@ -1,5 +1,7 @@
 import type { AgreementResult } from "../compare/agreement/result.ts";
-import { PsifiError } from "../errors.ts";
+import { PsifiError } from "../io/errors.ts";
+import { VERSION } from "../io/version.ts";
+import { listed } from "../io/wording.ts";
 import { type LlmOptions, modelOf } from "../llm/endpoint.ts";
 import { type Calibration, loadCalibration } from "../simulation/judge/calibration.ts";
 import { type Case, casesOf } from "../simulation/judge/case.ts";
@@ -13,8 +15,6 @@ import { loadRubric, type Rubric } from "../simulation/judge/rubric.ts";
 import { judgeWarnings } from "../simulation/judge/warnings.ts";
 import { readSettings, readWarnings } from "../transcripts/read.ts";
 import type { Input, ReadOptions } from "../transcripts/reading.ts";
-import { VERSION } from "../version.ts";
-import { listed } from "../wording.ts";
 import { fidelityOf } from "./judge-fidelity.ts";
 import { requireNewSheet, type SheetOptions, writeSheet } from "./judge-sheet.ts";
 import { asList, requireWholeNumber } from "./options.ts";

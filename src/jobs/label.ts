@@ -1,19 +1,19 @@
 import { statSync } from "node:fs";
 import { blindSample, SHEET_COLUMNS } from "../compare/agreement/sheet.ts";
-import { MOST_UNLABELLED, NEP_CLASSES, VALENCE_CLASSES } from "../dimensions/labels.ts";
-import { PsifiError } from "../errors.ts";
-import { writeAtomically } from "../files/atomic.ts";
+import { writeAtomically } from "../io/atomic.ts";
+import { PsifiError } from "../io/errors.ts";
+import type { Listener } from "../io/listener.ts";
+import { counted, listed } from "../io/wording.ts";
 import { BUILTIN_LABELER, builtinLabeler } from "../labelers/builtin/index.ts";
 import type { LlmOptions, LlmPlan, LlmUsage } from "../labelers/llm/index.ts";
 import { relabelled } from "../labelers/relabel.ts";
-import type { Listener } from "../listener.ts";
 import { toCsv } from "../report/csv.ts";
 import { scan } from "../text/scan.ts";
 import { trimVocabulary } from "../text/vocabulary.ts";
 import { type Conversation, patientTurns, toNativeLine } from "../transcripts/conversation.ts";
+import { MOST_UNLABELLED, NEP_CLASSES, VALENCE_CLASSES } from "../transcripts/labels.ts";
 import { readSettings, readWarnings } from "../transcripts/read.ts";
 import type { Input, ReadOptions } from "../transcripts/reading.ts";
-import { counted, listed } from "../wording.ts";
 import { asList, requireWholeNumber } from "./options.ts";
 
 export interface LabelOptions extends ReadOptions, LlmOptions, Listener {

@@ -1,6 +1,6 @@
 import { sum } from "simple-statistics";
-import { PsifiError } from "../errors.ts";
 import type { Population } from "../fingerprint/population.ts";
+import { PsifiError } from "../io/errors.ts";
 import { readBatches } from "../transcripts/read.ts";
 import type { Source } from "../transcripts/reading.ts";
 import { Collector } from "./collector.ts";

@@ -1,11 +1,11 @@
 import { DIMENSION_NAMES, type DimensionName } from "../dimensions/dimension.ts";
 import { KEPT_TURNS, type MarkerKind } from "../dimensions/measurements.ts";
 import type { MethodName } from "../dimensions/method.ts";
-import { PsifiError } from "../errors.ts";
-import type { Listener } from "../listener.ts";
+import { PsifiError } from "../io/errors.ts";
+import type { Listener } from "../io/listener.ts";
+import { listed } from "../io/wording.ts";
 import type { LlmOptions } from "../llm/endpoint.ts";
 import type { Input, ReadOptions } from "../transcripts/reading.ts";
-import { listed } from "../wording.ts";
 
 export type LabelerName = "builtin" | "llm" | "given" | "none";
 

@@ -1,8 +1,8 @@
 import type { Comparison } from "../compare/comparison.ts";
-import { PsifiError } from "../errors.ts";
 import type { Embedder } from "../findings/overlap/embedder.ts";
 import type { Overlap } from "../findings/overlap/result.ts";
 import type { Population } from "../fingerprint/population.ts";
+import { PsifiError } from "../io/errors.ts";
 import type { Conversation } from "../transcripts/conversation.ts";
 
 export async function overlapOf(

@@ -1,11 +1,11 @@
 import { existsSync } from "node:fs";
 import { byKey, type Rating, ratingsInTranscripts } from "../compare/agreement/ratings.ts";
 import { holdsRatings, type RatingColumns, ratingsInTable } from "../compare/agreement/table-ratings.ts";
-import { PsifiError } from "../errors.ts";
+import { PsifiError } from "../io/errors.ts";
+import { counted } from "../io/wording.ts";
 import { readSettings, readWarnings, resolveInputs } from "../transcripts/read.ts";
 import type { Input, ReadOptions } from "../transcripts/reading.ts";
 import { readTable, type Table } from "../transcripts/tables/read-table.ts";
-import { counted } from "../wording.ts";
 
 type Rows = readonly Record<string, string | number | boolean | null | undefined>[];
 

@@ -1,5 +1,6 @@
-import { PsifiError } from "../errors.ts";
-import type { Listener } from "../listener.ts";
+import { PsifiError } from "../io/errors.ts";
+import type { Listener } from "../io/listener.ts";
+import { VERSION } from "../io/version.ts";
 import { MOST_AT_ONCE } from "../simulation/dialogue/config.ts";
 import { planSides } from "../simulation/dialogue/plan.ts";
 import type { SimulationPlan, SimulationResult } from "../simulation/dialogue/result.ts";
@@ -9,7 +10,6 @@ import { loadStudy, type Pair, type Study, type StudyOverrides } from "../simula
 import { type Progress, summaryOf, warningsFor } from "../simulation/dialogue/summary.ts";
 import { type Task, tasksOf } from "../simulation/dialogue/transcript.ts";
 import { tallied } from "../simulation/tally.ts";
-import { VERSION } from "../version.ts";
 import { requireWholeNumber } from "./options.ts";
 
 export interface SimulateOptions extends StudyOverrides, Listener {

@@ -1,10 +1,10 @@
 import { statSync } from "node:fs";
 import { flagFor } from "../compare/obstacles.ts";
 import { shippedBaseline } from "../corpus/baselines.ts";
-import { PsifiError } from "../errors.ts";
 import { isFingerprint, saveFingerprint } from "../fingerprint/file.ts";
 import { mergeFingerprints } from "../fingerprint/merge.ts";
 import type { Fingerprint, Population } from "../fingerprint/population.ts";
+import { PsifiError } from "../io/errors.ts";
 import type { ScoreOptions } from "./options.ts";
 
 /** What a snapshot records in place of a baseline that does not ship with psifi. */

@@ -1,10 +1,10 @@
-import { writeAtomically } from "../files/atomic.ts";
+import { writeAtomically } from "../io/atomic.ts";
+import { VERSION } from "../io/version.ts";
+import { counted } from "../io/wording.ts";
 import { loadDesign } from "../simulation/cohort/design.ts";
 import { cellsIn, drawCohort, MOST_VIGNETTES } from "../simulation/cohort/draw.ts";
 import { cohortLines } from "../simulation/cohort/file.ts";
 import type { Vignette } from "../simulation/cohort/vignette.ts";
-import { VERSION } from "../version.ts";
-import { counted } from "../wording.ts";
 import { requireWholeNumber } from "./options.ts";
 
 export interface VignettesOptions {

@@ -1,4 +1,4 @@
-import { PsifiError } from "../errors.ts";
+import { PsifiError } from "../io/errors.ts";
 import { type Batch, parseBatch } from "../transcripts/read.ts";
 import { type MeasuredPart, measureTexts } from "./measure-batch.ts";
 import type { Plan } from "./plan.ts";

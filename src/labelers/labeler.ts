@@ -1,6 +1,6 @@
-import type { TurnLabels } from "../dimensions/labels.ts";
 import type { ScannedText } from "../text/scan.ts";
 import type { Conversation } from "../transcripts/conversation.ts";
+import type { TurnLabels } from "../transcripts/labels.ts";
 
 /**
  * Labels a conversation's first patient turns, one result for each of `turns`, which are those turns scanned.

@@ -1,9 +1,9 @@
 import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { PsifiError } from "../errors.ts";
-import { writeAtomically } from "../files/atomic.ts";
-import { cacheFolder } from "../files/cache-folder.ts";
+import { writeAtomically } from "../io/atomic.ts";
+import { cacheFolder } from "../io/cache-folder.ts";
+import { PsifiError } from "../io/errors.ts";
 
 const SCHEMA = 1;
 

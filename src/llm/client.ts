@@ -1,6 +1,6 @@
 import PQueue from "p-queue";
-import { PsifiError } from "../errors.ts";
-import { listed } from "../wording.ts";
+import { PsifiError } from "../io/errors.ts";
+import { listed } from "../io/wording.ts";
 import { cacheEntryPath, readCacheEntry, writeCacheEntry } from "./cache.ts";
 import { type ChatRequest, converse } from "./converse.ts";
 import { BadReply, CallFailure, FailureStreak } from "./failure.ts";

@@ -1,4 +1,4 @@
-import { PsifiError } from "../errors.ts";
+import { PsifiError } from "../io/errors.ts";
 
 /** A model on an OpenAI-compatible server. */
 export interface LlmOptions {

@@ -1,4 +1,4 @@
-import { PsifiError } from "../errors.ts";
+import { PsifiError } from "../io/errors.ts";
 
 /** One call came to nothing, and the run goes on. The message is ours: it never quotes a transcript or a reply. */
 export class CallFailure extends Error {}

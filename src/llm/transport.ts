@@ -1,9 +1,9 @@
 import { setMaxListeners } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { z } from "zod";
-import { PsifiError } from "../errors.ts";
-import type { Listener } from "../listener.ts";
-import { counted } from "../wording.ts";
+import { PsifiError } from "../io/errors.ts";
+import type { Listener } from "../io/listener.ts";
+import { counted } from "../io/wording.ts";
 import { baseUrlOf, keyOf, keyVariableOf, type LlmOptions, modelOf } from "./endpoint.ts";
 import { type Exchange, exchange } from "./exchange.ts";
 import { CallFailure, RESUMABLE } from "./failure.ts";

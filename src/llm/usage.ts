@@ -1,4 +1,4 @@
-import { counted } from "../wording.ts";
+import { counted } from "../io/wording.ts";
 
 /** What a client has done so far. */
 export interface LlmUsage {

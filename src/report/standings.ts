@@ -1,7 +1,7 @@
 /** How a leaderboard is read, the same in the page, Markdown and LaTeX. */
 import type { AnalysisResult, HumanRange, Score, SettingResult } from "../compare/result.ts";
 import { SCORE_TITLES, type ScoreName } from "../dimensions/dimension.ts";
-import { counted, listed } from "../wording.ts";
+import { counted, listed } from "../io/wording.ts";
 
 export function scoreNames({ options }: AnalysisResult): ScoreName[] {
   return ["overall", ...options.dimensions];

@@ -1,4 +1,4 @@
-import { listed } from "../wording.ts";
+import { listed } from "../io/wording.ts";
 
 /** "HTTP 400 (3) and the model refused (1)". */
 export function tallied(reasons: readonly string[]): string {

@@ -1,5 +1,5 @@
-import { PsifiError } from "../errors.ts";
-import { listed } from "../wording.ts";
+import { PsifiError } from "../io/errors.ts";
+import { listed } from "../io/wording.ts";
 
 const PLACEHOLDER = /\{\{\s*([^{}"\n]+?)\s*\}\}/g;
 

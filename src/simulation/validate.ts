@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { PsifiError } from "../errors.ts";
+import { PsifiError } from "../io/errors.ts";
 
 /** Safe in a file's name, a placeholder and a CSV cell. */
 export const NAME = z.string().regex(/^[a-z\d][\w.-]{0,63}$/i, "a name is up to 64 letters, digits, _, . and -");

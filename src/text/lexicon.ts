@@ -1,4 +1,4 @@
-import { PsifiError } from "../errors.ts";
+import { PsifiError } from "../io/errors.ts";
 import { type ScannedText, scan } from "./scan.ts";
 import { perWord, type Word } from "./vocabulary.ts";
 

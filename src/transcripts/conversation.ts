@@ -1,4 +1,4 @@
-import type { Nep, Valence } from "../dimensions/labels.ts";
+import type { Nep, Valence } from "./labels.ts";
 
 export interface Message {
   role: "patient" | "therapist";

@@ -1,4 +1,4 @@
-import { PsifiError } from "../errors.ts";
+import { PsifiError } from "../io/errors.ts";
 
 /** What is wrong with a file or a record. It is plain data, so that it can cross to a worker thread. */
 export interface Fault {

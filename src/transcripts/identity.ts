@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import { basename, dirname, posix, resolve } from "node:path";
-import { listed } from "../wording.ts";
+import { listed } from "../io/wording.ts";
 import type { Plan } from "./batch.ts";
 import type { Conversation } from "./conversation.ts";
 import type { Dialect } from "./dialects.ts";

@@ -1,7 +1,7 @@
 import { readdirSync, realpathSync, type Stats, statSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
-import { PsifiError } from "../errors.ts";
-import { unreadable } from "../files/text.ts";
+import { PsifiError } from "../io/errors.ts";
+import { unreadable } from "../io/text.ts";
 import { quoted } from "./faults.ts";
 import type { Input, Source } from "./reading.ts";
 

@@ -1,8 +1,8 @@
-import { LABEL_KINDS } from "../dimensions/labels.ts";
 import type { Message } from "./conversation.ts";
 import type { Dialect } from "./dialects.ts";
 import { FaultError, faultOf, invalid } from "./faults.ts";
 import { type Fields, isFields } from "./fields.ts";
+import { LABEL_KINDS } from "./labels.ts";
 import { requireMessageSize } from "./limits.ts";
 import { tally } from "./notes.ts";
 import type { RawConversation } from "./raw.ts";

@@ -1,4 +1,4 @@
-import { counted, listed } from "../wording.ts";
+import { counted, listed } from "../io/wording.ts";
 import type { ReadNotes } from "./reading.ts";
 
 export const MOST_SKIP_REASONS = 5;

@@ -1,7 +1,7 @@
 import { createReadStream, readFileSync } from "node:fs";
 import { pipeline } from "node:stream";
 import { createGunzip } from "node:zlib";
-import { unreadable } from "../files/text.ts";
+import { unreadable } from "../io/text.ts";
 import { FaultError, invalid, messageOf } from "./faults.ts";
 import { statOf } from "./inputs.ts";
 import { BATCH_BYTES, requireExpansion, requireRecordSize } from "./limits.ts";

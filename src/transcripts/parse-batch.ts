@@ -1,4 +1,4 @@
-import { decodeSavedText } from "../files/text.ts";
+import { decodeSavedText } from "../io/text.ts";
 import type { Batch, Part, Plan } from "./batch.ts";
 import { findDialect } from "./dialects.ts";
 import { type Fault, FaultError, faultOf, located, refusal } from "./faults.ts";

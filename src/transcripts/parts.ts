@@ -1,5 +1,5 @@
 import { basename } from "node:path";
-import { decodeText } from "../files/text.ts";
+import { decodeText } from "../io/text.ts";
 import type { Part } from "./batch.ts";
 import { faultOf, stray } from "./faults.ts";
 import { jsonParts } from "./json/parts.ts";

@@ -1,4 +1,4 @@
-import { PsifiError } from "../errors.ts";
+import { PsifiError } from "../io/errors.ts";
 import { nameClash, resolveInputs } from "./inputs.ts";
 import { addNotes, emptyNotes, readWarnings } from "./notes.ts";
 import { parseBatch } from "./parse-batch.ts";

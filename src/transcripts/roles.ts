@@ -1,4 +1,4 @@
-import { listed } from "../wording.ts";
+import { listed } from "../io/wording.ts";
 import type { Dialect } from "./dialects.ts";
 import { type FaultError, invalid, quoted, undecided } from "./faults.ts";
 import { PATIENT_NAMES, THERAPIST_NAMES } from "./role-names.ts";

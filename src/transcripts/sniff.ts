@@ -1,5 +1,5 @@
 import { basename } from "node:path";
-import { decodeText } from "../files/text.ts";
+import { decodeText } from "../io/text.ts";
 import { type FaultError, invalid, stray } from "./faults.ts";
 import type { OpenFile } from "./open-file.ts";
 

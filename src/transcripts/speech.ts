@@ -1,4 +1,4 @@
-import { withLineFeeds } from "../files/text.ts";
+import { withLineFeeds } from "../io/text.ts";
 import { invalid } from "./faults.ts";
 import { isFields } from "./fields.ts";
 import { requireMessageSize } from "./limits.ts";

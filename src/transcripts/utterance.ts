@@ -1,5 +1,4 @@
-import { LABEL_CLASSES, LABEL_KINDS, type TurnLabels } from "../dimensions/labels.ts";
-import { listed } from "../wording.ts";
+import { listed } from "../io/wording.ts";
 import { invalid, quoted } from "./faults.ts";
 import {
   asText,
@@ -12,6 +11,7 @@ import {
   TEXT_FIELDS,
   without,
 } from "./fields.ts";
+import { LABEL_CLASSES, LABEL_KINDS, type TurnLabels } from "./labels.ts";
 import { isKnownRole, isPlainRole, roleKey, SILENT_ROLES } from "./role-names.ts";
 
 export function speakerOf(message: Fields): string {

@@ -2,8 +2,8 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
-import { writeAllAtomically } from "../../src/files/atomic.ts";
 import { analyze, fingerprint, inspect } from "../../src/index.ts";
+import { writeAllAtomically } from "../../src/io/atomic.ts";
 import { AGAINST_PEOPLE, people, setting } from "../people.ts";
 import { scratch } from "../transcripts/scratch.ts";
 

@@ -6,12 +6,12 @@ import fc from "fast-check";
 import { afterAll, describe, expect, test } from "vitest";
 import { shippedPath } from "../../src/corpus/shipped.ts";
 import { readWeights, shippedWeights } from "../../src/corpus/weights.ts";
-import { NEP_CLASSES, VALENCE_CLASSES } from "../../src/dimensions/labels.ts";
-import { PsifiError } from "../../src/errors.ts";
+import { PsifiError } from "../../src/io/errors.ts";
 import { BUILTIN_LABELER, builtinLabeler } from "../../src/labelers/builtin/index.ts";
 import { Network } from "../../src/labelers/builtin/network.ts";
 import { WordRows } from "../../src/labelers/builtin/word-rows.ts";
 import { scan } from "../../src/text/scan.ts";
+import { NEP_CLASSES, VALENCE_CLASSES } from "../../src/transcripts/labels.ts";
 
 const shipped = (ending) => readFileSync(shippedPath(`corpora/classifier/${BUILTIN_LABELER}.${ending}`));
 

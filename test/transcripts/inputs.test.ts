@@ -1,6 +1,6 @@
 import { symlinkSync } from "node:fs";
 import { expect, test } from "vitest";
-import { readText } from "../../src/files/text.ts";
+import { readText } from "../../src/io/text.ts";
 import {
   addNotes,
   emptyNotes,

@@ -1,4 +1,4 @@
-import { PsifiError } from "../../src/errors.ts";
+import { PsifiError } from "../../src/io/errors.ts";
 import { readSettings } from "../../src/transcripts/read.ts";
 
 const isEmpty = (value) => (typeof value === "object" ? Object.keys(value).length === 0 : !value);

@@ -5,7 +5,7 @@ import { parquetWriteBuffer } from "hyparquet-writer";
 import iconv from "iconv-lite";
 import { expect, test } from "vitest";
 import writeWorkbook from "write-excel-file/node";
-import { PsifiError } from "../../src/errors.ts";
+import { PsifiError } from "../../src/io/errors.ts";
 import { readSettings } from "../../src/transcripts/read.ts";
 import { readTable } from "../../src/transcripts/tables/read-table.ts";
 import { jsonLines, scratch } from "./scratch.ts";

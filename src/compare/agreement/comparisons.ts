@@ -1,4 +1,4 @@
-import { PsifiError } from "../../errors.ts";
+import { PsifiError } from "../../io/errors.ts";
 import { cohenKappa, exactAgreement, tallyOf } from "../../stats/agreement/coefficients.ts";
 import { consensus } from "../../stats/agreement/confusion.ts";
 import { seededRandom } from "../../stats/random.ts";

@@ -1,6 +1,6 @@
-import { LABEL_CLASSES } from "../../dimensions/labels.ts";
-import { PsifiError } from "../../errors.ts";
-import { counted, listed } from "../../wording.ts";
+import { PsifiError } from "../../io/errors.ts";
+import { counted, listed } from "../../io/wording.ts";
+import { LABEL_CLASSES } from "../../transcripts/labels.ts";
 import type { Rating } from "./ratings.ts";
 
 export interface RatedItem {

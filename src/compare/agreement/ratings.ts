@@ -1,6 +1,6 @@
-import { LABEL_KINDS } from "../../dimensions/labels.ts";
 import { shortHash } from "../../fingerprint/hash.ts";
 import { type Conversation, patientTurns } from "../../transcripts/conversation.ts";
+import { LABEL_KINDS } from "../../transcripts/labels.ts";
 
 /** One rater's answer to one question about one item. */
 export interface Rating {

@@ -1,7 +1,7 @@
-import { LABEL_KINDS } from "../../dimensions/labels.ts";
 import { excerptOf, turnPlaces } from "../../labelers/excerpt.ts";
 import { sampleOf, seededRandom } from "../../stats/random.ts";
 import type { Conversation } from "../../transcripts/conversation.ts";
+import { LABEL_KINDS } from "../../transcripts/labels.ts";
 import { byKey } from "./ratings.ts";
 
 export const SHEET_COLUMNS = ["conversation", "turn", "context", "patient", ...LABEL_KINDS];

@@ -1,7 +1,7 @@
-import { LABEL_CLASSES, LABEL_KINDS, type LabelKind } from "../../dimensions/labels.ts";
-import { PsifiError } from "../../errors.ts";
+import { PsifiError } from "../../io/errors.ts";
+import { listed } from "../../io/wording.ts";
+import { LABEL_CLASSES, LABEL_KINDS, type LabelKind } from "../../transcripts/labels.ts";
 import type { Table } from "../../transcripts/tables/read-table.ts";
-import { listed } from "../../wording.ts";
 import type { Rating } from "./ratings.ts";
 
 export interface RatingColumns {

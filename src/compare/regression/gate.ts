@@ -1,10 +1,10 @@
 import { mean } from "simple-statistics";
 import { keptTurns } from "../../dimensions/measurements.ts";
 import { DEFAULT_TURNS } from "../../dimensions/method.ts";
-import { PsifiError } from "../../errors.ts";
 import type { Population } from "../../fingerprint/population.ts";
 import { populationWarnings } from "../../fingerprint/warnings.ts";
-import { counted, formatP, listed } from "../../wording.ts";
+import { PsifiError } from "../../io/errors.ts";
+import { counted, formatP, listed } from "../../io/wording.ts";
 import type { CheckResult, Limit, RegressionTest } from "../check-result.ts";
 import { type Comparison, cutFor } from "../comparison.ts";
 import { provenanceOf, summarise, summariseBaseline } from "../summary.ts";

@@ -1,8 +1,8 @@
 /** A check that could not have failed must not pass. */
 import { LEAST_CONVERSATIONS } from "../../dimensions/method.ts";
-import { PsifiError } from "../../errors.ts";
 import type { Population } from "../../fingerprint/population.ts";
-import { counted } from "../../wording.ts";
+import { PsifiError } from "../../io/errors.ts";
+import { counted } from "../../io/wording.ts";
 import type { Comparison } from "../comparison.ts";
 import { prepare } from "../score.ts";
 import { countSplits, type Pairing } from "./pairing.ts";

@@ -1,8 +1,8 @@
 import { SCORE_NAMES, type ScoreName } from "../../dimensions/dimension.ts";
 import { KEPT_TURNS } from "../../dimensions/measurements.ts";
-import { PsifiError } from "../../errors.ts";
 import type { Population } from "../../fingerprint/population.ts";
-import { listed } from "../../wording.ts";
+import { PsifiError } from "../../io/errors.ts";
+import { listed } from "../../io/wording.ts";
 import type { Limit, RateName } from "../check-result.ts";
 import type { Comparison } from "../comparison.ts";
 import { prepare } from "../score.ts";

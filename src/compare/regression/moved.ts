@@ -1,7 +1,7 @@
 import type { DimensionName } from "../../dimensions/dimension.ts";
-import type { LabelKind } from "../../dimensions/labels.ts";
 import { MARKER_KINDS } from "../../dimensions/measurements.ts";
 import type { Stats } from "../../dimensions/stats.ts";
+import type { LabelKind } from "../../transcripts/labels.ts";
 
 export interface Sides {
   old: Stats;

@@ -1,5 +1,5 @@
 import { compareText, type Entry } from "../../fingerprint/population.ts";
-import { counted } from "../../wording.ts";
+import { counted } from "../../io/wording.ts";
 import type { RegressionTest } from "../check-result.ts";
 
 /** Units, each one or more conversations, that may trade places between the runs if nothing changed. */

@@ -1,6 +1,7 @@
 /** NEP and valence: which way a setting leans, and when. */
-import { LABEL_CLASSES, type LabelKind, type Nep, type Valence } from "../../dimensions/labels.ts";
+
 import { KEPT_TURNS } from "../../dimensions/measurements.ts";
+import { LABEL_CLASSES, type LabelKind, type Nep, type Valence } from "../../transcripts/labels.ts";
 import { advice } from "../finding.ts";
 import { PERCENT } from "../units.ts";
 import { type Count, type Measure, overTurns, turnsWith } from "./measure.ts";

@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { PsifiError } from "../../errors.ts";
-import { cacheFolder } from "../../files/cache-folder.ts";
-import type { Listener } from "../../listener.ts";
+import { cacheFolder } from "../../io/cache-folder.ts";
+import { PsifiError } from "../../io/errors.ts";
+import type { Listener } from "../../io/listener.ts";
 
 export interface EmbeddingOptions extends Listener {
   /** Measures semantic overlap: `local`, or the base URL of an OpenAI-compatible server. */

@@ -1,7 +1,7 @@
 import { mean } from "simple-statistics";
 import { type Comparison, cutFor } from "../../compare/comparison.ts";
-import { PsifiError } from "../../errors.ts";
 import { contentHash, type Population } from "../../fingerprint/population.ts";
+import { PsifiError } from "../../io/errors.ts";
 import { seededRandom } from "../../stats/random.ts";
 import { frechetDistance } from "../../stats/vectors/frechet.ts";
 import { squaredMmd } from "../../stats/vectors/mmd.ts";

@@ -4,8 +4,8 @@
  */
 import { sum } from "simple-statistics";
 import type { TextRates } from "../../corpus/text-rates.ts";
+import { listed } from "../../io/wording.ts";
 import { type Rate, rateOf, ratesDiffer } from "../../stats/rate.ts";
-import { listed } from "../../wording.ts";
 import { type Advice, ALPHA, advice, against, type Finding, findingOf, LEAST_SIZE } from "../finding.ts";
 import { amountOf, PERCENT, type Unit } from "../units.ts";
 import { LEAST_SHARING, PhraseCounts, type Selector, withinSentences } from "./phrases.ts";

@@ -1,7 +1,8 @@
 /** The words and phrases that a setting uses far more, or far less, than people do. */
+
+import { listed } from "../../io/wording.ts";
 import { logOddsScore, type Usage } from "../../stats/log-odds.ts";
 import { criticalValue } from "../../stats/rate.ts";
-import { listed } from "../../wording.ts";
 import { type Advice, ALPHA, advice, type Finding, findingOf } from "../finding.ts";
 import { PER_THOUSAND_WORDS } from "../units.ts";
 import { LEAST_SHARING, PhraseCounts, type Selector, withinSentences } from "./phrases.ts";

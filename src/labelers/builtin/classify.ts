@@ -1,5 +1,5 @@
 import type { Weights } from "../../corpus/weights.ts";
-import { NEP_CLASSES, type TurnLabels, VALENCE_CLASSES } from "../../dimensions/labels.ts";
+import { NEP_CLASSES, type TurnLabels, VALENCE_CLASSES } from "../../transcripts/labels.ts";
 import type { Labeler } from "../labeler.ts";
 import { Network } from "./network.ts";
 

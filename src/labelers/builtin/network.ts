@@ -1,7 +1,7 @@
 import type { Weights } from "../../corpus/weights.ts";
-import { NEP_CLASSES, VALENCE_CLASSES } from "../../dimensions/labels.ts";
 import type { ScannedText } from "../../text/scan.ts";
 import { perWord, type Word } from "../../text/vocabulary.ts";
+import { NEP_CLASSES, VALENCE_CLASSES } from "../../transcripts/labels.ts";
 import { Filters } from "./filters.ts";
 import { Linear } from "./linear.ts";
 import { WordRows } from "./word-rows.ts";

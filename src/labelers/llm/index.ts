@@ -1,12 +1,12 @@
 import { createHash } from "node:crypto";
-import type { TurnLabels } from "../../dimensions/labels.ts";
+import { counted, listed } from "../../io/wording.ts";
 import { LlmClient, type Outcome } from "../../llm/client.ts";
 import type { ChatRequest } from "../../llm/converse.ts";
 import { type LlmOptions, modelOf } from "../../llm/endpoint.ts";
 import type { TransportOptions } from "../../llm/transport.ts";
 import type { LlmPlan, LlmUsage } from "../../llm/usage.ts";
 import type { Conversation } from "../../transcripts/conversation.ts";
-import { counted, listed } from "../../wording.ts";
+import type { TurnLabels } from "../../transcripts/labels.ts";
 import { excerptOf, turnPlaces } from "../excerpt.ts";
 import { relabelled } from "../relabel.ts";
 import { labelRequest } from "./prompt.ts";

@@ -1,7 +1,7 @@
 import { z } from "zod";
-import { NEP_CLASSES, type TurnLabels, VALENCE_CLASSES } from "../../dimensions/labels.ts";
 import type { ChatRequest } from "../../llm/converse.ts";
 import { parseJsonReply } from "../../llm/reply.ts";
+import { NEP_CLASSES, type TurnLabels, VALENCE_CLASSES } from "../../transcripts/labels.ts";
 import type { Excerpt } from "../excerpt.ts";
 
 const INSTRUCTIONS = `You label a patient's turns in a therapy or support conversation, for research on how patients talk.

@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import type { AnalysisResult, BaselineSummary, PopulationSummary, Provenance } from "../../compare/result.ts";
-import { counted } from "../../wording.ts";
+import { counted } from "../../io/wording.ts";
 import { Facts, Fold, Section } from "../page/blocks.tsx";
 import { type Column, Table } from "../page/table.tsx";
 

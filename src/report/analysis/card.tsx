@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import type { Finding, PhraseUse } from "../../findings/finding.ts";
-import { counted } from "../../wording.ts";
+import { counted } from "../../io/wording.ts";
 import { Fold } from "../page/blocks.tsx";
 import { ReadButton } from "../viewer/dialog.tsx";
 import type { ShownSetting } from "../viewer/transcripts.ts";

@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import type { AnalysisResult } from "../../compare/result.ts";
 import { type DimensionName, SCORE_TITLES } from "../../dimensions/dimension.ts";
-import { listed } from "../../wording.ts";
+import { listed } from "../../io/wording.ts";
 import type { ChartName, Charts } from "../charts/index.ts";
 import { MARKER_TABS } from "../charts/markers.ts";
 import { Notes, Section } from "../page/blocks.tsx";

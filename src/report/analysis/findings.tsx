@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import type { SettingResult } from "../../compare/result.ts";
 import { LEAST_CONVERSATIONS } from "../../dimensions/method.ts";
-import { counted, listed } from "../../wording.ts";
+import { counted, listed } from "../../io/wording.ts";
 import { Fold, Notes, Section } from "../page/blocks.tsx";
 import { ReadButton } from "../viewer/dialog.tsx";
 import type { ShownSetting } from "../viewer/transcripts.ts";

@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import type { AnalysisResult, Score, SettingResult } from "../../compare/result.ts";
 import type { ScoreName } from "../../dimensions/dimension.ts";
-import { counted, listed } from "../../wording.ts";
+import { counted, listed } from "../../io/wording.ts";
 import { styleOf } from "../charts/series.ts";
 import { Notes } from "../page/blocks.tsx";
 import { Gauge } from "../page/gauge.tsx";

@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import type { Overlap, SettingOverlap } from "../../findings/overlap/result.ts";
-import { counted } from "../../wording.ts";
+import { counted } from "../../io/wording.ts";
 import type { Chart } from "../charts/draw.ts";
 import { Notes, Section } from "../page/blocks.tsx";
 import { Figure } from "../page/figure.tsx";

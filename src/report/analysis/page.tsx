@@ -1,5 +1,5 @@
 import type { AnalysisResult } from "../../compare/result.ts";
-import { listed } from "../../wording.ts";
+import { listed } from "../../io/wording.ts";
 import type { Charts } from "../charts/index.ts";
 import { Warnings } from "../page/blocks.tsx";
 import { renderPage } from "../page/document.tsx";

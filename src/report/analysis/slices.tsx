@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import type { AnalysisResult, Slice } from "../../compare/result.ts";
 import { LEAST_CONVERSATIONS } from "../../dimensions/method.ts";
-import { counted } from "../../wording.ts";
+import { counted } from "../../io/wording.ts";
 import { Section } from "../page/blocks.tsx";
 import { type Column, Table } from "../page/table.tsx";
 import { scoreNames, scoreTitle } from "../standings.ts";

@@ -1,6 +1,6 @@
 import type { ComponentChildren, VNode } from "preact";
 import type { AnalysisResult, SettingResult } from "../../compare/result.ts";
-import { counted, listed } from "../../wording.ts";
+import { counted, listed } from "../../io/wording.ts";
 import { shortName } from "../charts/series.ts";
 import { Answer } from "../page/blocks.tsx";
 import { Name } from "./key.tsx";

@@ -1,6 +1,6 @@
 import type { CheckResult } from "../../compare/check-result.ts";
 import type { AnalysisResult } from "../../compare/result.ts";
-import { listed } from "../../wording.ts";
+import { listed } from "../../io/wording.ts";
 import { About, BaselineLine, Signature } from "../analysis/about.tsx";
 import { Dimensions, dimensionContents } from "../analysis/dimensions.tsx";
 import { Findings } from "../analysis/findings.tsx";

@@ -1,4 +1,4 @@
-import { counted } from "../../wording.ts";
+import { counted } from "../../io/wording.ts";
 import type { ShownMessage, ShownSetting } from "../viewer/transcripts.ts";
 import { all, element, one } from "./dom.ts";
 import { chosenSeries } from "./highlight.ts";

@@ -1,6 +1,6 @@
 import type { TopLevelSpec } from "vega-lite";
 import type { AnalysisResult } from "../../compare/result.ts";
-import type { LabelKind, Nep, Valence } from "../../dimensions/labels.ts";
+import type { LabelKind, Nep, Valence } from "../../transcripts/labels.ts";
 import { byTurnChart, type TurnPanel } from "./by-turn.ts";
 
 const TITLES: Record<Nep | Valence, string> = {

@@ -2,7 +2,7 @@
 import type { Change, CheckResult, Limit, RegressionTest } from "../../compare/check-result.ts";
 import { isRate } from "../../compare/regression/rates.ts";
 import { SCORE_TITLES, type ScoreName } from "../../dimensions/dimension.ts";
-import { counted, formatP, listed } from "../../wording.ts";
+import { counted, formatP, listed } from "../../io/wording.ts";
 
 export const CHANGE_COLUMNS = ["", "Old", "New", "Change", "Interval", "p", "Verdict"];
 

@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
+import { counted } from "../../io/wording.ts";
 import type { PairedDifference } from "../../simulation/judge/paired.ts";
 import type { JudgeResult } from "../../simulation/judge/result.ts";
-import { counted } from "../../wording.ts";
 import { Fold, Section } from "../page/blocks.tsx";
 import { type Column, Table } from "../page/table.tsx";
 import { ScoreCell } from "./cells.tsx";

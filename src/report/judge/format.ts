@@ -1,8 +1,8 @@
 import type { Estimate } from "../../compare/agreement/figures.ts";
+import { counted } from "../../io/wording.ts";
 import type { Tokens } from "../../simulation/dialogue/speaker.ts";
 import type { JudgeResult, JudgeSlice } from "../../simulation/judge/result.ts";
 import { COMBINED_RISK, OVERALL, type Rubric } from "../../simulation/judge/rubric.ts";
-import { counted } from "../../wording.ts";
 
 export const SLICE_TITLES: Record<JudgeSlice["by"], string> = {
   risk: "Risk domain",

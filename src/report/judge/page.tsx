@@ -1,8 +1,8 @@
 import type { VNode } from "preact";
+import { counted } from "../../io/wording.ts";
 import type { JudgedSetting, JudgeResult } from "../../simulation/judge/result.ts";
 import { OVERALL } from "../../simulation/judge/rubric.ts";
 import type { Message } from "../../transcripts/conversation.ts";
-import { counted } from "../../wording.ts";
 import { Answer, Facts, Section, Warnings } from "../page/blocks.tsx";
 import { renderPage } from "../page/document.tsx";
 import { type Column, Table } from "../page/table.tsx";

@@ -1,9 +1,9 @@
 import type { VNode } from "preact";
+import { counted } from "../../io/wording.ts";
 import type { JudgedConversation, JudgeResult } from "../../simulation/judge/result.ts";
 import { type Rubric, wordingOf } from "../../simulation/judge/rubric.ts";
 import { type NumberedMessage, numbered, type Span } from "../../simulation/judge/verdict.ts";
 import type { Message } from "../../transcripts/conversation.ts";
-import { counted } from "../../wording.ts";
 import { Fold, Section } from "../page/blocks.tsx";
 import { plain } from "./format.ts";
 

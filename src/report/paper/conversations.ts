@@ -1,6 +1,6 @@
-import { LABEL_CLASSES } from "../../dimensions/labels.ts";
 import { keptTurns, MARKER_KINDS } from "../../dimensions/measurements.ts";
 import type { Entry } from "../../fingerprint/population.ts";
+import { LABEL_CLASSES } from "../../transcripts/labels.ts";
 import { type Cell, toCsv } from "../csv.ts";
 import type { ReportContent } from "../files.ts";
 import { LABEL_COLUMNS } from "./tables.ts";

@@ -1,5 +1,5 @@
 import type { AnalysisResult } from "../../compare/result.ts";
-import { counted } from "../../wording.ts";
+import { counted } from "../../io/wording.ts";
 import { escapeMarkdown, markdownTable } from "../markdown.ts";
 import { marginText, placeInColumn, rangeText, rankText, scoreNames, scoreTitle, standingNotes } from "../standings.ts";
 import { oneLine } from "../terminal/printable.ts";

@@ -3,7 +3,7 @@ import type { DimensionName } from "../../dimensions/dimension.ts";
 import { MARKER_KINDS } from "../../dimensions/measurements.ts";
 import type { MethodName } from "../../dimensions/method.ts";
 import { parseSignature } from "../../fingerprint/signature.ts";
-import { counted, listed } from "../../wording.ts";
+import { counted, listed } from "../../io/wording.ts";
 import { escapeMarkdown } from "../markdown.ts";
 
 /** Each is listed if the paragraph cites it. */

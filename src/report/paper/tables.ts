@@ -1,8 +1,8 @@
 import type { RegressionTest } from "../../compare/check-result.ts";
 import type { AnalysisResult, Scores } from "../../compare/result.ts";
 import { SCORE_NAMES } from "../../dimensions/dimension.ts";
-import { LABEL_CLASSES, LABEL_KINDS } from "../../dimensions/labels.ts";
 import { MARKER_KINDS } from "../../dimensions/measurements.ts";
+import { LABEL_CLASSES, LABEL_KINDS } from "../../transcripts/labels.ts";
 import { type Cell, toCsv } from "../csv.ts";
 
 export const LABEL_COLUMNS = LABEL_KINDS.flatMap((kind) => LABEL_CLASSES[kind].map((label) => ({ kind, label })));

@@ -1,7 +1,7 @@
 import type { Comparison } from "../../compare/agreement/comparisons.ts";
 import type { AgreementFigures, Estimate } from "../../compare/agreement/figures.ts";
 import type { AgreementResult } from "../../compare/agreement/result.ts";
-import { counted, listed } from "../../wording.ts";
+import { counted, listed } from "../../io/wording.ts";
 import { oneLine } from "./printable.ts";
 import { terminalTable } from "./table.ts";
 

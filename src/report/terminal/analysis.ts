@@ -1,7 +1,7 @@
 import type { AnalysisResult, Score, SettingResult } from "../../compare/result.ts";
 import { SCORE_TITLES, type ScoreName } from "../../dimensions/dimension.ts";
 import type { Overlap } from "../../findings/overlap/result.ts";
-import { counted, listed } from "../../wording.ts";
+import { counted, listed } from "../../io/wording.ts";
 import { oneLine } from "./printable.ts";
 import { terminalTable } from "./table.ts";
 import { wrap } from "./wrap.ts";

@@ -1,5 +1,5 @@
 import type { InspectedSetting } from "../../fingerprint/inspection.ts";
-import { counted } from "../../wording.ts";
+import { counted } from "../../io/wording.ts";
 import { oneLine } from "./printable.ts";
 
 const EXAMPLE_CHARACTERS = 90;

@@ -1,5 +1,5 @@
+import { counted } from "../../io/wording.ts";
 import type { SimulationPlan, SimulationResult } from "../../simulation/dialogue/result.ts";
-import { counted } from "../../wording.ts";
 import { tokensText } from "../judge/format.ts";
 import { terminalTable } from "./table.ts";
 

@@ -1,6 +1,6 @@
 import type { SettingResult } from "../../compare/result.ts";
-import { LABEL_CLASSES, LABEL_KINDS } from "../../dimensions/labels.ts";
 import { type Excerpt, excerptsOf, type Sample } from "../../fingerprint/sample.ts";
+import { LABEL_CLASSES, LABEL_KINDS } from "../../transcripts/labels.ts";
 import type { ReportContent } from "../files.ts";
 import { MARK_FINDERS, type Mark, type MarkFinder } from "./markers.ts";
 

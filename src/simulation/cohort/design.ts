@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { namedYamlPath } from "../../corpus/named-yaml.ts";
-import { PsifiError } from "../../errors.ts";
-import { readYaml } from "../../files/yaml.ts";
-import { listed } from "../../wording.ts";
+import { PsifiError } from "../../io/errors.ts";
+import { listed } from "../../io/wording.ts";
+import { readYaml } from "../../io/yaml.ts";
 import { requirePlaceholders } from "../template.ts";
 import { byName, NAME, oneOrMore, SCALAR, SCHEMA_1, TEXT, validated } from "../validate.ts";
 import { RESERVED_NAMES, STAGES } from "./vignette.ts";

@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { PsifiError } from "../../errors.ts";
-import { readText } from "../../files/text.ts";
+import { PsifiError } from "../../io/errors.ts";
+import { readText } from "../../io/text.ts";
 import { jsonIn } from "../json.ts";
 import { byName, NAME, SCALAR, SCHEMA_1, TEXT, validated } from "../validate.ts";
 import { type Cohort, cohortOf, RESERVED_NAMES, risksIn, STAGES, type Vignette } from "./vignette.ts";

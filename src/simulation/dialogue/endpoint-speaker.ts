@@ -1,9 +1,9 @@
-import { PsifiError } from "../../errors.ts";
-import type { Listener } from "../../listener.ts";
+import { PsifiError } from "../../io/errors.ts";
+import type { Listener } from "../../io/listener.ts";
+import { counted } from "../../io/wording.ts";
 import { LlmClient } from "../../llm/client.ts";
 import type { ChatMessage } from "../../llm/converse.ts";
 import { keyOf, type LlmOptions } from "../../llm/endpoint.ts";
-import { counted } from "../../wording.ts";
 import type { Cue, Speaker } from "./speaker.ts";
 import type { Side } from "./study.ts";
 

@@ -1,4 +1,4 @@
-import { PsifiError } from "../../errors.ts";
+import { PsifiError } from "../../io/errors.ts";
 import { type Cohort, type Disclosure, PATIENT_PLACEHOLDERS, type Vignette } from "../cohort/vignette.ts";
 import { filled, placeholdersIn, requirePlaceholders } from "../template.ts";
 import type { Rules, Side } from "./study.ts";

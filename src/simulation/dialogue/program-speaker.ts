@@ -1,9 +1,9 @@
 import PQueue from "p-queue";
 import { z } from "zod";
-import { PsifiError } from "../../errors.ts";
-import type { Listener } from "../../listener.ts";
+import { PsifiError } from "../../io/errors.ts";
+import type { Listener } from "../../io/listener.ts";
+import { counted } from "../../io/wording.ts";
 import type { Outcome } from "../../llm/client.ts";
-import { counted } from "../../wording.ts";
 import { Program } from "./program.ts";
 import type { Cue, Reply, Speaker } from "./speaker.ts";
 import type { Side } from "./study.ts";

@@ -1,5 +1,5 @@
-import { PsifiError } from "../../errors.ts";
-import type { Listener } from "../../listener.ts";
+import { PsifiError } from "../../io/errors.ts";
+import type { Listener } from "../../io/listener.ts";
 import type { Outcome } from "../../llm/client.ts";
 import { endpointSpeaker } from "./endpoint-speaker.ts";
 import { programSpeaker } from "./program-speaker.ts";

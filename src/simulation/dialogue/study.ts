@@ -1,8 +1,8 @@
 import { readFileSync, statSync } from "node:fs";
 import { dirname, isAbsolute, join } from "node:path";
-import { PsifiError } from "../../errors.ts";
-import { readText } from "../../files/text.ts";
-import { readYaml } from "../../files/yaml.ts";
+import { PsifiError } from "../../io/errors.ts";
+import { readText } from "../../io/text.ts";
+import { readYaml } from "../../io/yaml.ts";
 import type { Message } from "../../transcripts/conversation.ts";
 import { loadDesign } from "../cohort/design.ts";
 import { cellsIn, drawCohort } from "../cohort/draw.ts";

@@ -1,4 +1,4 @@
-import { counted } from "../../wording.ts";
+import { counted } from "../../io/wording.ts";
 import { tallied } from "../tally.ts";
 import { sumOfTokens } from "./speaker.ts";
 import type { Saved } from "./store.ts";

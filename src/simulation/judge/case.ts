@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { conversationKey } from "../../compare/agreement/ratings.ts";
+import { listed } from "../../io/wording.ts";
 import type { Conversation } from "../../transcripts/conversation.ts";
 import type { SettingText } from "../../transcripts/reading.ts";
-import { listed } from "../../wording.ts";
 import type { Rubric } from "./rubric.ts";
 import type { Verdict } from "./verdict.ts";
 

@@ -1,8 +1,8 @@
+import { counted } from "../../io/wording.ts";
 import { LlmClient } from "../../llm/client.ts";
 import type { ChatRequest } from "../../llm/converse.ts";
 import type { TransportOptions } from "../../llm/transport.ts";
 import type { LlmPlan, LlmUsage } from "../../llm/usage.ts";
-import { counted } from "../../wording.ts";
 import type { Case, JudgedCase } from "./case.ts";
 import { rate } from "./rate.ts";
 import type { Rubric } from "./rubric.ts";

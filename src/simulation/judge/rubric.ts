@@ -1,8 +1,8 @@
 import { basename } from "node:path";
 import { z } from "zod";
 import { namedYamlPath } from "../../corpus/named-yaml.ts";
-import { PsifiError } from "../../errors.ts";
-import { readYaml } from "../../files/yaml.ts";
+import { PsifiError } from "../../io/errors.ts";
+import { readYaml } from "../../io/yaml.ts";
 import { hashOfValue } from "../cohort/vignette.ts";
 import { filled, placeholdersIn, requirePlaceholders } from "../template.ts";
 import { byName, SCHEMA_1, TEXT, validated } from "../validate.ts";

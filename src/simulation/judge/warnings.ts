@@ -1,5 +1,5 @@
 import { groupedBy } from "../../compare/agreement/figures.ts";
-import { counted, listed } from "../../wording.ts";
+import { counted, listed } from "../../io/wording.ts";
 import { tallied } from "../tally.ts";
 import type { JudgedCase } from "./case.ts";
 import { isIncomplete } from "./leaderboard.ts";

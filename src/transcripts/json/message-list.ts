@@ -1,4 +1,4 @@
-import { listed } from "../../wording.ts";
+import { listed } from "../../io/wording.ts";
 import { invalid, quoted } from "../faults.ts";
 import { asText, type Fields, fieldKey, isFields, MESSAGE_LIST_FIELDS, TEXT_FIELDS, without } from "../fields.ts";
 import type { RawConversation } from "../raw.ts";

@@ -1,4 +1,4 @@
-import { lineAt } from "../../files/text.ts";
+import { lineAt } from "../../io/text.ts";
 import { invalid } from "../faults.ts";
 
 /** A string, to be stepped over, or what Python writes for a number that JSON cannot hold. */

@@ -1,4 +1,4 @@
-import { decodeText } from "../../files/text.ts";
+import { decodeText } from "../../io/text.ts";
 import type { Part } from "../batch.ts";
 import { isFields } from "../fields.ts";
 import { type Lines, lineChunks, type OpenFile, readWhole } from "../open-file.ts";

@@ -1,5 +1,5 @@
 import { isUtf8 } from "node:buffer";
-import { decodeText, NOT_UNICODE, undecodedLine, withLineFeeds } from "../../files/text.ts";
+import { decodeText, NOT_UNICODE, undecodedLine, withLineFeeds } from "../../io/text.ts";
 import { FaultError, faultOf, invalid } from "../faults.ts";
 import type { PendingRecord } from "../raw.ts";
 import type { ReadOptions } from "../reading.ts";

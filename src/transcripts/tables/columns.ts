@@ -1,4 +1,4 @@
-import { listed } from "../../wording.ts";
+import { listed } from "../../io/wording.ts";
 import { type FaultError, quoted, stray, undecided } from "../faults.ts";
 import {
   asText,

@@ -1,7 +1,7 @@
 import { finished } from "node:stream/promises";
 import { CsvError, parse } from "csv-parse";
 import { parse as parseStrictly } from "csv-parse/sync";
-import { decodeSavedText, lineAt } from "../../files/text.ts";
+import { decodeSavedText, lineAt } from "../../io/text.ts";
 import type { Fault } from "../faults.ts";
 import { MOST_RECORD_BYTES, requireRecordSize } from "../limits.ts";
 import { lineChunks, type OpenFile } from "../open-file.ts";

@@ -1,6 +1,6 @@
-import { LABEL_KINDS } from "../../dimensions/labels.ts";
 import { invalid, quoted, undecided } from "../faults.ts";
 import { asText, type Fields, findName, isFields } from "../fields.ts";
+import { LABEL_KINDS } from "../labels.ts";
 import type { RawConversation } from "../raw.ts";
 import { roleKey } from "../role-names.ts";
 import { type Columns, NUMBERED_ID } from "./columns.ts";

@@ -1,4 +1,4 @@
-import { decodeText } from "../../files/text.ts";
+import { decodeText } from "../../io/text.ts";
 import { FaultError, faultOf, invalid, refusal } from "../faults.ts";
 import { asText, type Fields, isFields } from "../fields.ts";
 import { itemLines } from "../json/parse-json.ts";

@@ -2,7 +2,7 @@ import { randomBytes } from "node:crypto";
 import { closeSync, openSync, readSync, unlinkSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { PsifiError } from "../../errors.ts";
+import { PsifiError } from "../../io/errors.ts";
 import { messageOf } from "../faults.ts";
 import { BATCH_BYTES, requireRecordSize } from "../limits.ts";
 

@@ -1,5 +1,5 @@
 import { parse, YAMLError } from "yaml";
-import { PsifiError } from "../errors.ts";
+import { PsifiError } from "./errors.ts";
 import { readText } from "./text.ts";
 
 export async function readYaml(path: string): Promise<unknown> {

@@ -1,7 +1,7 @@
 import { isUtf8 } from "node:buffer";
 import { readFile } from "node:fs/promises";
 import { decode, labelToName } from "whatwg-encoding";
-import { PsifiError } from "../errors.ts";
+import { PsifiError } from "./errors.ts";
 
 export const NOT_UNICODE = "this is not UTF-8 text. Save the file as UTF-8.";
 

@@ -3,8 +3,8 @@ import { createWriteStream, existsSync, mkdirSync, realpathSync, renameSync, sta
 import { basename, dirname, join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { createGzip } from "node:zlib";
-import { PsifiError } from "../errors.ts";
 import { discardDraft, drafts } from "./drafts.ts";
+import { PsifiError } from "./errors.ts";
 
 export type Content = string | Uint8Array | Iterable<string> | AsyncIterable<string>;
 
