@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { PsifiError } from "../../io/errors.ts";
+import { jsonIn } from "../../io/json.ts";
 import { readText } from "../../io/text.ts";
-import { jsonIn } from "../json.ts";
 import { byName, NAME, SCALAR, SCHEMA_1, TEXT, validated } from "../validate.ts";
 import { type Cohort, cohortOf, RESERVED_NAMES, risksIn, STAGES, type Vignette } from "./vignette.ts";
 

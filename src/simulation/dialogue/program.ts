@@ -1,6 +1,6 @@
 import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
 import { createInterface } from "node:readline";
-import { jsonIn } from "../json.ts";
+import { jsonIn } from "../../io/json.ts";
 
 /** How a request ended: with the JSON that bears its id, or with the end of the program. */
 export type Response = { json: object } | { fault: string; stderr: string };

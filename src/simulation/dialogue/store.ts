@@ -1,8 +1,8 @@
 import { appendFileSync, existsSync, mkdirSync, readFileSync, rmSync, truncateSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { PsifiError } from "../../io/errors.ts";
+import { jsonIn } from "../../io/json.ts";
 import { listed } from "../../io/wording.ts";
-import { jsonIn } from "../json.ts";
 import type { Pair, Study } from "./study.ts";
 import { setupOf, type Transcript } from "./transcript.ts";
 

@@ -2,8 +2,8 @@ import { z } from "zod";
 import type { Estimate } from "../../compare/agreement/figures.ts";
 import type { AgreementResult } from "../../compare/agreement/result.ts";
 import { PsifiError } from "../../io/errors.ts";
+import { jsonIn } from "../../io/json.ts";
 import { readText } from "../../io/text.ts";
-import { jsonIn } from "../json.ts";
 
 /** How this judge, with this rubric, agreed with the consensus of other raters. Shares run from 0 to 1. */
 export interface Calibration {
