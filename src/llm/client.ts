@@ -1,17 +1,27 @@
+import { createHash } from "node:crypto";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import PQueue from "p-queue";
+import { z } from "zod";
+import { writeAtomically } from "../io/atomic.ts";
+import { cacheFolder } from "../io/cache-folder.ts";
 import { PsifiError } from "../io/errors.ts";
 import { listed } from "../io/wording.ts";
-import { cacheEntryPath, readCacheEntry, writeCacheEntry } from "./cache.ts";
-import { type ChatRequest, converse } from "./converse.ts";
+import { type ChatRequest, converse, TOKEN_COUNTS } from "./converse.ts";
 import { BadReply, CallFailure, FailureStreak } from "./failure.ts";
 import { Transport, type TransportOptions } from "./transport.ts";
 import { addTokens, estimateTokens, type LlmPlan, type LlmUsage } from "./usage.ts";
-import { EMBEDDINGS } from "./wire.ts";
 
 /** `reason` is short and free of users' text, so that it can be counted and saved. */
 export type Outcome<Value> = { ok: true; value: Value } | { ok: false; reason: string };
 
 const TEXTS_PER_EMBEDDING_CALL = 64;
+const CACHE_SCHEMA = 1;
+
+const EMBEDDINGS = z.object({
+  data: z.array(z.object({ index: z.number().optional(), embedding: z.array(z.number()).min(1) })),
+  usage: TOKEN_COUNTS,
+});
 
 /**
  * One model on one server. A call that is lost comes back as a failed `Outcome`.
@@ -153,5 +163,30 @@ export class LlmClient {
   #cachePath(request: Omit<ChatRequest<unknown>, "parse">): string {
     const { messages, parameters, variant } = this.#withParameters(request);
     return cacheEntryPath([this.#transport.baseUrl.href, this.#transport.model, messages, parameters, variant]);
+  }
+}
+
+/** One file a call, named by a hash, so that runs can share the cache and a kill spoils nothing. */
+function cacheEntryPath(identity: unknown): string {
+  const hash = createHash("sha256").update(JSON.stringify(identity)).digest("hex");
+  return join(cacheFolder(), "llm", hash.slice(0, 2), `${hash.slice(2)}.json`);
+}
+
+/** An entry that is missing, damaged or of another version is a miss, and the call is made again. */
+function readCacheEntry<Value>(path: string): Value | undefined {
+  try {
+    const { schema, value } = JSON.parse(readFileSync(path, "utf8"));
+    return schema === CACHE_SCHEMA ? value : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+async function writeCacheEntry(path: string, value: unknown): Promise<void> {
+  try {
+    await writeAtomically(path, `${JSON.stringify({ schema: CACHE_SCHEMA, value })}\n`);
+  } catch (error) {
+    if (!(error instanceof PsifiError)) throw error;
+    throw new PsifiError(`${error.message} Set PSIFI_CACHE to a folder that psifi may write to.`);
   }
 }

@@ -1,8 +1,8 @@
+import { z } from "zod";
 import { BadReply } from "./failure.ts";
 import { withoutReasoning } from "./reply.ts";
 import type { Transport } from "./transport.ts";
 import { addTokens } from "./usage.ts";
-import { COMPLETION } from "./wire.ts";
 
 export interface ChatMessage {
   role: "system" | "user" | "assistant";
@@ -24,6 +24,27 @@ export interface ChatRequest<Value> {
   /** A reply cut short is still of use, and a retry repeats the messages unchanged. */
   freeText?: boolean;
 }
+
+export const TOKEN_COUNTS = z
+  .object({ prompt_tokens: z.number().nullish(), completion_tokens: z.number().nullish() })
+  .nullish();
+
+/** Mistral's reasoning models, among others, send a list of parts. */
+const PARTS = z
+  .array(z.object({ type: z.string(), text: z.string().optional() }))
+  .transform((list) => list.map((part) => (part.type === "text" ? part.text : "")).join(""));
+
+const COMPLETION = z.object({
+  choices: z
+    .array(
+      z.object({
+        message: z.object({ content: z.union([z.string(), PARTS]).nullish(), refusal: z.string().nullish() }),
+        finish_reason: z.string().nullish(),
+      }),
+    )
+    .min(1),
+  usage: TOKEN_COUNTS,
+});
 
 const MOST_REPLIES = 3;
 const TOKEN_LIMITS = ["max_tokens", "max_completion_tokens"];

@@ -8,6 +8,9 @@ import { keyOf } from "../../src/llm/endpoint.ts";
 import { parseJsonReply } from "../../src/llm/reply.ts";
 import { completion, embeddings, freshCache, httpError, inTurn, scriptedServer } from "./server.ts";
 
+// The client's waits are recorded, so that a test can check them without reading a clock.
+vi.mock("node:timers/promises", { spy: true });
+
 const GOOD = '{"mood": "low"}';
 const LOW = { ok: true, value: { mood: "low" } };
 const PARAMETERS = { temperature: 0, max_tokens: 100, response_format: { type: "json_object" } };
@@ -123,6 +126,16 @@ describe("servers", () => {
     const { client } = await setUp((request) => arrivals.push(Date.now()) && answer(request), { retryDelay: 1e9 });
     expect(await client.chat(question())).toEqual(LOW);
     expect(arrivals[1] - arrivals[0]).toBeGreaterThan(290);
+  });
+
+  test("backs off for half a second, and twice as long each time", async () => {
+    const { client } = await setUp(() => httpError(500), { retryDelay: undefined });
+    const waits = [];
+    await vi.mocked(sleep).withImplementation(
+      async (milliseconds) => waits.push(milliseconds),
+      () => client.chat(question()),
+    );
+    expect(waits).toEqual([500, 1000, 2000, 4000]);
   });
 
   test("gives up on a stalled body", async () => {
