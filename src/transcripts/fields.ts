@@ -69,7 +69,7 @@ export function fieldAt(fields: Fields, path: string): unknown {
   return step(fields, path) ?? path.split(".").reduce(step, fields);
 }
 
-export function without(fields: Fields, names: readonly (string | undefined)[]): Fields {
+export function withoutFields(fields: Fields, names: readonly (string | undefined)[]): Fields {
   return Object.fromEntries(Object.entries(fields).filter(([name]) => !names.includes(name)));
 }
 

@@ -2,7 +2,7 @@ import { readdirSync, realpathSync, type Stats, statSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { PsifiError } from "../io/errors.ts";
 import { unreadable } from "../io/text.ts";
-import { quoted } from "./faults.ts";
+import { quotedText } from "./faults.ts";
 import type { Input, Source } from "./reading.ts";
 
 const EXTENSION = /(?<=[^/])(\.(jsonl?|ndjson|csv|tsv|xlsx|parquet|txt|text|md|markdown|log))?(\.gz)?$/i;
@@ -24,7 +24,7 @@ export async function resolveInputs(inputs: readonly Input[], alias?: string): P
 }
 
 export function nameClash(name: string): PsifiError {
-  return new PsifiError(`Two inputs are named ${quoted(name)}. Name them apart: NAME=PATH.`);
+  return new PsifiError(`Two inputs are named ${quotedText(name)}. Name them apart: NAME=PATH.`);
 }
 
 /** Keeps the dots of a name such as `gpt-4.1`. */

@@ -21,7 +21,7 @@ export function emptyNotes(): ReadNotes {
 }
 
 /** Adds to a count whose name came from a file, and so may be `__proto__` or `constructor`. */
-export function tally(counts: Record<string, number>, name: string, amount = 1): void {
+export function addToCount(counts: Record<string, number>, name: string, amount = 1): void {
   if (Object.hasOwn(counts, name)) counts[name] += amount;
   else Object.defineProperty(counts, name, { value: amount, enumerable: true, writable: true, configurable: true });
 }
@@ -44,7 +44,7 @@ export function addNotes(a: ReadNotes, b: ReadNotes): ReadNotes {
 
 function addCounts(a: Record<string, number>, b: Record<string, number>): Record<string, number> {
   const sum = { ...a };
-  for (const [name, count] of Object.entries(b)) tally(sum, name, count);
+  for (const [name, count] of Object.entries(b)) addToCount(sum, name, count);
   return sum;
 }
 

@@ -1,11 +1,11 @@
 import { createReadStream, readFileSync } from "node:fs";
+import { basename } from "node:path";
 import { pipeline } from "node:stream";
 import { createGunzip } from "node:zlib";
-import { unreadable } from "../io/text.ts";
-import { FaultError, invalid, messageOf } from "./faults.ts";
+import { decodeText, unreadable } from "../io/text.ts";
+import { briefMessageOf, FaultError, invalidRecord, strayFile } from "./faults.ts";
 import { statOf } from "./inputs.ts";
 import { BATCH_BYTES, requireExpansion, requireRecordSize } from "./limits.ts";
-import { peek } from "./peek.ts";
 
 const HEAD_BYTES = 64 * 1024;
 const LINE_FEED = 0x0a;
@@ -22,7 +22,7 @@ export interface OpenFile {
   close: () => Promise<unknown>;
 }
 
-export interface Lines {
+export interface LineChunk {
   data: Buffer;
   firstLine: number;
 }
@@ -30,9 +30,9 @@ export interface Lines {
 export async function openFile(path: string, onRead?: (bytes: number) => void): Promise<OpenFile> {
   const stats = path === "-" ? undefined : statOf(path);
   const stored = storedPieces(path, stats?.isFile() === true && stats.size <= BATCH_BYTES, onRead);
-  const [start, packed] = await peek(stored, (pieces) => totalLength(pieces) >= 2);
+  const [start, packed] = await peekAt(stored, (pieces) => totalLength(pieces) >= 2);
   const isGzip = Buffer.concat(start, 2).equals(Buffer.of(0x1f, 0x8b));
-  const [first, pieces] = await peek(isGzip ? gunzip(packed) : packed, (all) => totalLength(all) >= HEAD_BYTES);
+  const [first, pieces] = await peekAt(isGzip ? gunzip(packed) : packed, (all) => totalLength(all) >= HEAD_BYTES);
   return {
     path,
     head: Buffer.concat(first, Math.min(totalLength(first), HEAD_BYTES)),
@@ -43,7 +43,7 @@ export async function openFile(path: string, onRead?: (bytes: number) => void): 
 }
 
 /** Whole lines, about a batch at a time. */
-export async function* lineChunks({ head, pieces }: OpenFile): AsyncGenerator<Lines> {
+export async function* lineChunks({ head, pieces }: OpenFile): AsyncGenerator<LineChunk> {
   // Zero bytes mean UTF-16, which a cut at a line feed's byte would tear.
   const canCut = !head.subarray(0, 64).includes(0);
   let held: Buffer[] = [];
@@ -103,10 +103,64 @@ async function* gunzip(packed: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
     }
   } catch (error) {
     if (error instanceof FaultError || !(error instanceof Error && "errno" in error)) throw error;
-    throw invalid(`the gzip data is damaged or cut short (${messageOf(error)}).`);
+    throw invalidRecord(`the gzip data is damaged or cut short (${briefMessageOf(error)}).`);
   }
 }
 
 function totalLength(pieces: readonly Buffer[]): number {
   return pieces.reduce((sum, piece) => sum + piece.length, 0);
+}
+
+type FileKind = "json" | "parquet" | "xlsx" | "text";
+
+const JSON_START = /^\s*(\{\s*["}]|\[\s*([{["\]]|$))/;
+
+/** Tells a file's kind by its content. The name matters only for deciding that an unreadable file is a damaged one. */
+export function fileKindOf({ path, head }: OpenFile): FileKind {
+  const magic = head.toString("latin1", 0, 4);
+  if (magic === "PAR1") return "parquet";
+  if (magic === "PK\x03\x04" && (head.includes("xl/") || hasExtension(path, "xlsx"))) return "xlsx";
+
+  const start = decodeText(head.subarray(0, 2048));
+  if (magic === "PK\x03\x04" || magic === "\xd0\xcf\x11\xe0" || start.split("\0").length > 4) throw notText(path);
+  if (!start.trim() && !decodeText(head).trim()) throw strayFile("the file is empty.");
+  if (JSON_START.test(start) || (hasExtension(path, "json|jsonl|ndjson") && /^[ \t]*[{[]/m.test(start))) return "json";
+  if (hasExtension(path, "xlsx|parquet") && !/[,;\t]/.test(start)) throw notText(path);
+  return "text";
+}
+
+export function hasExtension(path: string, extensions: string): boolean {
+  return new RegExp(`\\.(${extensions})(\\.gz)?$`, "i").test(basename(path));
+}
+
+function notText(path: string): FaultError {
+  if (hasExtension(path, "eval")) {
+    return invalidRecord("this is Inspect's packed log. Convert it first: inspect log convert --to json.");
+  }
+  if (hasExtension(path, "json|jsonl|ndjson|csv|tsv|xlsx|parquet")) {
+    return invalidRecord(
+      "the content is not what the name says: the file is damaged, locked or in an unknown encoding.",
+    );
+  }
+  return strayFile("this is not text, xlsx or Parquet. Save it as JSON, CSV, xlsx or plain text.");
+}
+
+/** The first items of a stream, up to `isEnough`, and the whole stream again. */
+export async function peekAt<T>(
+  stream: AsyncIterable<T>,
+  isEnough: (items: readonly T[]) => boolean,
+): Promise<[first: T[], all: AsyncIterable<T>]> {
+  const iterator = stream[Symbol.asyncIterator]();
+  const first: T[] = [];
+  do {
+    const { done, value } = await iterator.next();
+    if (done) break;
+    first.push(value);
+  } while (!isEnough(first));
+
+  async function* all(): AsyncGenerator<T> {
+    yield* first;
+    yield* { [Symbol.asyncIterator]: () => iterator };
+  }
+  return [first, all()];
 }

@@ -1,19 +1,31 @@
+import { createHash } from "node:crypto";
+import { basename, dirname, posix, resolve } from "node:path";
 import { decodeSavedText } from "../io/text.ts";
-import type { Batch, Part, Plan } from "./batch.ts";
-import { findDialect } from "./dialects.ts";
-import { type Fault, FaultError, faultOf, located, refusal } from "./faults.ts";
-import { isFields } from "./fields.ts";
-import { identify } from "./identity.ts";
-import { toRaw } from "./json/message-list.ts";
-import { documentRecords, lineRecords } from "./json/records.ts";
-import { readMessages } from "./messages.ts";
-import { addNotes, emptyNotes, MOST_SKIP_REASONS, tally } from "./notes.ts";
-import { fileParts } from "./parts.ts";
-import type { Origin, PendingRecord, RawConversation } from "./raw.ts";
+import { listed } from "../io/wording.ts";
+import type { Batch, FileOrigin, FilePart, PendingRecord, RawConversation, ReadPlan } from "./batch.ts";
+import type { Conversation } from "./conversation.ts";
+import {
+  FaultError,
+  faultOf,
+  faultRefusal,
+  invalidRecord,
+  locatedFault,
+  quotedText,
+  type ReadFault,
+} from "./faults.ts";
+import { asText, CONVERSATION_FIELDS, type Fields, fieldAt, findName, isFields, withoutFields } from "./fields.ts";
+import { fileParts } from "./formats/index.ts";
+import { documentRecords, lineRecords } from "./formats/json.ts";
+import { textRecords } from "./formats/labelled-text.ts";
+import { type Dialect, findDialect } from "./formats/tools.ts";
+import { withoutExtension } from "./inputs.ts";
+import { rawConversationOf } from "./json/find-records.ts";
+import { requireShallow } from "./limits.ts";
+import { spokenMessages } from "./messages.ts";
+import { addNotes, addToCount, emptyNotes, MOST_SKIP_REASONS } from "./notes.ts";
 import type { ReadNotes, SettingText } from "./reading.ts";
-import { joinRows } from "./tables/join-rows.ts";
+import { joinRows } from "./tables/columns.ts";
 import { unpackRows } from "./tables/rows.ts";
-import { textRecords } from "./text/records.ts";
 
 /**
  * The conversations in a batch, by setting. Skipped records and passed-over files belong to no setting: they are noted
@@ -50,7 +62,7 @@ export async function parseBatch({ plan, parts }: Batch): Promise<SettingText[]>
   return [...settings.values()];
 }
 
-async function recordsIn(part: Part, origin: Origin, plan: Plan): Promise<Iterable<PendingRecord>> {
+async function recordsIn(part: FilePart, origin: FileOrigin, plan: ReadPlan): Promise<Iterable<PendingRecord>> {
   switch (part.kind) {
     case "json-lines":
       return lineRecords(part.data, part.firstLine, plan.options);
@@ -61,7 +73,7 @@ async function recordsIn(part: Part, origin: Origin, plan: Plan): Promise<Iterab
     case "records":
       return unpackRows(part.rows.join()).map(({ line, value }) => ({
         line,
-        read: () => ({ ...toRaw(value, part.format), ordinal: String(line) }),
+        read: () => ({ ...rawConversationOf(value, part.format), ordinal: String(line) }),
       }));
     case "utterances":
       return part.groups.map(unpackRows).map((rows) => ({
@@ -75,15 +87,20 @@ async function recordsIn(part: Part, origin: Origin, plan: Plan): Promise<Iterab
   }
 }
 
-function addConversation(settings: Map<string, SettingText>, raw: RawConversation, origin: Origin, plan: Plan): void {
+function addConversation(
+  settings: Map<string, SettingText>,
+  raw: RawConversation,
+  origin: FileOrigin,
+  plan: ReadPlan,
+): void {
   const dialect = findDialect(raw.fields, origin.path, plan.rules);
   const notes = emptyNotes();
-  const messages = readMessages(raw, dialect, plan, notes);
-  for (const doubt of raw.doubts ?? []) tally(notes.doubts, doubt);
+  const messages = spokenMessages(raw, dialect, plan, notes);
+  for (const doubt of raw.doubts ?? []) addToCount(notes.doubts, doubt);
   const { setting: name, ...identity } = identify(raw, dialect, origin, plan);
   const setting = settingNamed(settings, name);
   if (messages.some(({ role }) => role === "patient")) {
-    tally(notes.formats, dialect?.format ?? (isNative(raw) ? "native" : raw.format));
+    addToCount(notes.formats, dialect?.format ?? (isNative(raw) ? "native" : raw.format));
     setting.conversations.push({ ...identity, messages });
   } else notes.withoutPatient++;
   setting.notes = addNotes(setting.notes, notes);
@@ -100,13 +117,79 @@ function settingNamed(settings: Map<string, SettingText>, name: string): Setting
 }
 
 /** Notes a fault that the run can go on from, and throws any other. */
-function forgive(fault: Fault, origin: Origin, plan: Plan, notes: ReadNotes): void {
+function forgive(fault: ReadFault, origin: FileOrigin, plan: ReadPlan, notes: ReadNotes): void {
   if (fault.kind === "stray" && origin.discovered) {
     notes.passedOver.push(origin.relative);
   } else if (fault.kind === "invalid" && plan.options.skipInvalid) {
-    if (notes.skipped++ < MOST_SKIP_REASONS) notes.skipReasons.push(located(origin.path, fault));
+    if (notes.skipped++ < MOST_SKIP_REASONS) notes.skipReasons.push(locatedFault(origin.path, fault));
   } else {
     const hint = fault.kind === "invalid" ? " (--skip-invalid goes on without it.)" : "";
-    throw refusal(origin.path, { ...fault, cause: fault.cause + hint });
+    throw faultRefusal(origin.path, { ...fault, cause: fault.cause + hint });
   }
+}
+
+const LONGEST_PROFILE = 64;
+const ID_FIELDS = ["id", ...CONVERSATION_FIELDS.filter((name) => name.endsWith("id"))];
+
+type Identity = Omit<Conversation, "messages"> & { setting: string };
+
+/** A conversation's id, profile, metadata and setting. */
+function identify(raw: RawConversation, dialect: Dialect | undefined, origin: FileOrigin, plan: ReadPlan): Identity {
+  requireShallow(raw.fields);
+  const { settingBy = [], profileBy } = plan.options;
+  const fields = { ...dialect?.fields, ...raw.fields };
+  const asked = (path: string): unknown => requireField(fields, raw.outer ?? {}, path, origin);
+
+  const idField = findName(Object.keys(raw.fields), ID_FIELDS);
+  const givenId = idField === undefined ? "" : asText(raw.fields[idField]);
+  const profileField = findName(Object.keys(fields), ["profile"]);
+  const given = profileField && fields[profileField];
+  // PSI-Bench's simulators each write their own `profile` for the same person.
+  const own = asText(given) && !dialect?.setting ? given : dialect?.profile;
+  const profile = profileBy ? asked(profileBy) : own;
+  const split =
+    settingBy.length > 0 ? settingBy.map((path) => shortText(asked(path), 200)).join("/") : dialect?.setting;
+  const requested = [...settingBy, ...(profileBy ? [profileBy] : [])].map((path) => [path, asked(path)]);
+  return {
+    id: givenId || [withoutExtension(origin.relative), raw.ordinal].filter(Boolean).join("-"),
+    ...(asText(profile) && { profile: shortText(profile, LONGEST_PROFILE) }),
+    metadata: withoutFields({ ...fields, ...Object.fromEntries(requested) }, [
+      "id",
+      "messages",
+      "profile",
+      profileField,
+    ]),
+    setting: split === undefined ? plan.name : plan.prefix + split,
+  };
+}
+
+function requireField(fields: Fields, outer: Fields, path: string, origin: FileOrigin): unknown {
+  const value = fieldAt(fields, path) ?? fieldAt(outer, path) ?? fieldOfPath(path, origin);
+  if (asText(value)) return value;
+  const names = [
+    ...Object.keys(fields).filter((name) => asText(fields[name])),
+    ...Object.keys(outer),
+    "folder",
+    "file",
+  ];
+  const choices = listed(
+    [...new Set(names)].map((name) => quotedText(name)),
+    "and",
+    20,
+  );
+  throw invalidRecord(`the conversation has no single value for ${quotedText(path)}. It has ${choices}.`);
+}
+
+function fieldOfPath(field: string, { path, relative }: FileOrigin): string | undefined {
+  if (field === "file") return withoutExtension(basename(relative));
+  if (field !== "folder") return undefined;
+  return relative.includes("/") ? posix.dirname(relative) : basename(dirname(resolve(path)));
+}
+
+/** The value itself where it is short, and otherwise a hash that ignores the order of keys. */
+function shortText(value: unknown, most: number): string {
+  if (typeof value !== "object" && asText(value).length <= most) return asText(value);
+  const sorted = (_name: string, each: unknown): unknown =>
+    isFields(each) ? Object.fromEntries(Object.entries(each).sort(([a], [b]) => (a < b ? -1 : 1))) : each;
+  return createHash("sha256").update(JSON.stringify(value, sorted)).digest("hex").slice(0, 12);
 }

@@ -1,5 +1,5 @@
 import { listed } from "../io/wording.ts";
-import { invalid, quoted } from "./faults.ts";
+import { invalidRecord, quotedText } from "./faults.ts";
 import {
   asText,
   DOUBTFUL_SPEAKER_FIELDS,
@@ -9,10 +9,10 @@ import {
   isFields,
   SPEAKER_FIELDS,
   TEXT_FIELDS,
-  without,
+  withoutFields,
 } from "./fields.ts";
 import { LABEL_CLASSES, LABEL_KINDS, type TurnLabels } from "./labels.ts";
-import { isKnownRole, isPlainRole, roleKey, SILENT_ROLES } from "./role-names.ts";
+import { isKnownRole, isPlainRole, roleKey, SILENT_ROLES } from "./roles.ts";
 
 export function speakerOf(message: Fields): string {
   const { role } = message;
@@ -43,7 +43,7 @@ export function exchangeSides(value: unknown): string[] | undefined {
 /** An exchange as two messages, which share its other fields. Anything else is left as it is. */
 export function splitExchange(value: unknown, sides = exchangeSides(value)): unknown[] {
   if (!sides || !isFields(value)) return [value];
-  return sides.map((role) => ({ ...without(value, sides), role, content: value[role] ?? null }));
+  return sides.map((role) => ({ ...withoutFields(value, sides), role, content: value[role] ?? null }));
 }
 
 export function isMessage(value: unknown): value is Fields {
@@ -55,7 +55,7 @@ export function isMessageList(value: unknown): value is unknown[] {
   return Array.isArray(value) && value.some(isMessage);
 }
 
-export function labelsOf(message: Fields): TurnLabels {
+export function turnLabelsOf(message: Fields): TurnLabels {
   const labels: Record<string, string> = {};
   for (const name in message) {
     if (name === "role" || name === "content") continue;
@@ -64,7 +64,7 @@ export function labelsOf(message: Fields): TurnLabels {
     // A valence that is a number is another tool's score.
     if (!kind || !label || (kind === "valence" && Number.isFinite(Number(label.replace(",", "."))))) continue;
     const classes: readonly string[] = LABEL_CLASSES[kind];
-    if (!classes.includes(label)) throw invalid(`${kind} is ${quoted(label)}, not ${listed(classes, "or")}.`);
+    if (!classes.includes(label)) throw invalidRecord(`${kind} is ${quotedText(label)}, not ${listed(classes, "or")}.`);
     labels[kind] = label;
   }
   return labels;

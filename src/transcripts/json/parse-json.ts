@@ -1,29 +1,26 @@
+import { jsonIn } from "../../io/json.ts";
 import { lineAt } from "../../io/text.ts";
-import { invalid } from "../faults.ts";
+import { invalidRecord } from "../faults.ts";
 
 /** A string, to be stepped over, or what Python writes for a number that JSON cannot hold. */
 const PYTHON_NUMBER = /\\.|"|-?\b(?:NaN|Infinity)\b/g;
 
 /** `firstLine` is the line of the file on which `text` begins. */
-export function parseJson(text: string, firstLine = 1): unknown {
+export function parseLenientJson(text: string, firstLine = 1): unknown {
   try {
     return JSON.parse(text);
   } catch (error) {
     const mended = withoutPythonNumbers(text);
-    if (mended !== text) return parseJson(mended, firstLine);
+    if (mended !== text) return parseLenientJson(mended, firstLine);
     const { message } = error as SyntaxError;
     const cause = message.replace(/( in JSON)? at position.*|, (\.\.\.)?".*/s, "").replace(/\p{Cc}/gu, " ");
-    throw invalid(`this is not valid JSON (${cause}).`, firstLine - 1 + lineAt(text, errorOffset(text, message)));
+    throw invalidRecord(`this is not valid JSON (${cause}).`, firstLine - 1 + lineAt(text, errorOffset(text, message)));
   }
 }
 
 /** Undefined for what is not JSON. */
-export function tryJson(text: string): unknown {
-  try {
-    return parseJson(text);
-  } catch {
-    return undefined;
-  }
+export function lenientJsonIn(text: string): unknown {
+  return jsonIn(text) ?? jsonIn(withoutPythonNumbers(text));
 }
 
 /** The line on which each item of a top-level array begins. */

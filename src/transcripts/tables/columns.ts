@@ -1,5 +1,6 @@
 import { listed } from "../../io/wording.ts";
-import { type FaultError, quoted, stray, undecided } from "../faults.ts";
+import type { RawConversation } from "../batch.ts";
+import { type FaultError, invalidRecord, needsOption, quotedText, strayFile } from "../faults.ts";
 import {
   asText,
   CONVERSATION_FIELDS,
@@ -7,18 +8,21 @@ import {
   type Fields,
   fieldKey,
   findName,
+  isFields,
   MESSAGE_LIST_FIELDS,
   SPEAKER_FIELDS,
   SUBJECT_FIELDS,
   TEXT_FIELDS,
   TURN_FIELDS,
 } from "../fields.ts";
+import { LABEL_KINDS } from "../labels.ts";
 import type { ReadOptions } from "../reading.ts";
-import { isKnownRole, isPlainRole } from "../role-names.ts";
+import { isKnownRole, isPlainRole, roleKey } from "../roles.ts";
 import { exchangeSides } from "../utterance.ts";
+import type { TableRow } from "./rows.ts";
 
 /** What each column of a table of utterances is for, by its name in the file. */
-export interface Columns {
+export interface UtteranceColumns {
   speaker: string;
   /** A second column that may say `patient` where the first says only `user`. */
   plainSpeaker?: string;
@@ -34,7 +38,7 @@ export interface Columns {
 
 /** How many rows decide what the columns are. */
 export const SAMPLE_ROWS = 1000;
-export const NUMBERED_ID = /^(\d+)_\d+$/;
+const NUMBERED_ID = /^(\d+)_\d+$/;
 const SCOPE_FIELDS = ["psi", "backendllm", "sheet"];
 
 export function isTranscriptHeader(cells: readonly string[], options: ReadOptions): boolean {
@@ -46,8 +50,8 @@ export function isTranscriptHeader(cells: readonly string[], options: ReadOption
 }
 
 /** Undefined unless the rows are utterances. */
-export function findColumns(sample: readonly Fields[], options: ReadOptions): Columns | undefined {
-  const names = namesIn(sample);
+export function findColumns(sample: readonly Fields[], options: ReadOptions): UtteranceColumns | undefined {
+  const names = columnNamesIn(sample);
   const values = (name: string): string[] => sample.map((row) => asText(row[name]));
   const given = (name: string | undefined): string | undefined => name && findName(names, [fieldKey(name)]);
   const present = (usual: readonly string[]): string[] => usual.flatMap((key) => findName(names, [key]) ?? []);
@@ -75,7 +79,7 @@ export function findColumns(sample: readonly Fields[], options: ReadOptions): Co
   const own = named.length > 0 ? named : usual.length > 0 ? usual : id && (repeats || numbered) ? [id] : [];
 
   const absent = [speakerColumn, textColumn, turnColumn, ...wanted].find((name) => name && !given(name));
-  if (absent) throw undecided(`there is no column ${quoted(absent)}. The columns are ${quoteAll(names)}.`);
+  if (absent) throw needsOption(`there is no column ${quotedText(absent)}. The columns are ${quoteAll(names)}.`);
   const asked = [...(options.settingBy ?? []), ...(options.profileBy ? [options.profileBy] : [])].map(fieldKey);
   const scope = present([...asked, ...SCOPE_FIELDS]);
   const subjects = (named.length > 0 ? [] : present(SUBJECT_FIELDS)).filter(
@@ -108,9 +112,9 @@ function partsConversations(
 }
 
 /** The two speakers' columns in a table with a row an exchange. Names or prompts may stand in such columns too. */
-export function findSides(sample: readonly Fields[]): string[] | undefined {
+export function findSideColumns(sample: readonly Fields[]): string[] | undefined {
   const sides = exchangeSides(sample[0]);
-  if (!sides || !findName(namesIn(sample), [...CONVERSATION_FIELDS, ...TURN_FIELDS])) return undefined;
+  if (!sides || !findName(columnNamesIn(sample), [...CONVERSATION_FIELDS, ...TURN_FIELDS])) return undefined;
   const isSentence = (cell: unknown): boolean => asText(cell).split(" ", 3).length === 3;
   return sides.every((side) => sample.some((row) => isSentence(row[side]))) ? sides : undefined;
 }
@@ -118,20 +122,108 @@ export function findSides(sample: readonly Fields[]): string[] | undefined {
 /** A table that has roles and sentences in it is taken for transcripts, and so is not passed over in a folder. */
 export function noColumns(sample: readonly Fields[]): FaultError {
   const cause =
-    `found no columns for the speaker and the text among ${quoteAll(namesIn(sample))}. ` +
+    `found no columns for the speaker and the text among ${quoteAll(columnNamesIn(sample))}. ` +
     "Name them with --speaker-column and --text-column.";
   const isSpoken = (row: Fields): boolean => {
     const cells = Object.values(row);
     return cells.some(isKnownRole) && cells.some((cell) => typeof cell === "string" && /\S \S/.test(cell));
   };
-  return sample.filter(isSpoken).length > Math.max(1, sample.length / 4) ? undecided(cause) : stray(cause);
+  return sample.filter(isSpoken).length > Math.max(1, sample.length / 4) ? needsOption(cause) : strayFile(cause);
 }
 
-export function namesIn(rows: readonly Fields[]): string[] {
+export function columnNamesIn(rows: readonly Fields[]): string[] {
   return [...new Set(rows.flatMap((row) => Object.keys(row)))];
 }
 
 function quoteAll(names: readonly string[]): string {
-  const each = names.map((name) => quoted(name));
+  const each = names.map((name) => quotedText(name));
   return listed(each, "and", 20);
+}
+
+interface FieldRow {
+  line: number;
+  fields: Fields;
+}
+
+let naturalOrder: Intl.Collator | undefined;
+
+/** The same for all rows of one conversation. */
+export function conversationKeyOfRow(row: unknown, columns: UtteranceColumns): string {
+  if (!isFields(row)) return "";
+  return JSON.stringify([idOf(row, columns), ...columns.scope.map((name) => asText(row[name]))]);
+}
+
+/** Makes a conversation of its rows. Columns that are the same in all of them become its fields. */
+export function joinRows(given: readonly TableRow[], columns: UtteranceColumns, format: string): RawConversation {
+  const unordered = given.map(({ line, value }): FieldRow => {
+    if (!isFields(value)) throw invalidRecord("this is not an object with a speaker and text.", line);
+    return { line, fields: value };
+  });
+  const [first] = unordered;
+  const id = idOf(first.fields, columns);
+  if (!id && columns.conversation.length > 0) {
+    throw invalidRecord(`${quotedText(columns.conversation[0])} is empty. Fill it in on every row.`, first.line);
+  }
+  const rows = columns.turn ? inTurnOrder(unordered, columns.turn, columns.speaker) : unordered;
+
+  const names = Object.keys(first.fields);
+  const [nep, valence] = LABEL_KINDS.map((kind) => findName(names, [kind]) ?? kind);
+  const spoken = [columns.speaker, columns.text, columns.turn, nep, valence];
+  const isConstant = ([name, value]: [string, unknown]): boolean =>
+    !spoken.includes(name) &&
+    rows.every(({ fields }) => fields[name] === value || asText(fields[name]) === asText(value));
+  const constant = Object.entries(first.fields).filter(isConstant);
+  return {
+    format,
+    messages: rows.map(({ fields }) => ({
+      role: asText(fields[columns.speaker]),
+      speaker: columns.plainSpeaker && fields[columns.plainSpeaker],
+      content: fields[columns.text],
+      nep: fields[nep],
+      valence: fields[valence],
+      tool_calls: fields.tool_calls,
+    })),
+    lines: rows.map(({ line }) => line),
+    fields: { ...Object.fromEntries(constant), ...(id && { id }) },
+    ordinal: columns.scope.map((name) => asText(first.fields[name])).join("-"),
+  };
+}
+
+function idOf(row: Fields, { conversation, isNumbered }: UtteranceColumns): string {
+  const values = conversation.map((name) => asText(row[name]));
+  if (isNumbered) values[0] = values[0].replace(NUMBERED_ID, "$1");
+  return values[0] ? values.filter(Boolean).join("/") : "";
+}
+
+function inTurnOrder(rows: readonly FieldRow[], turnColumn: string, speakerColumn: string): FieldRow[] {
+  const taken = new Set<string>();
+  const numbered = rows.map((row, index) => {
+    const turn = asText(row.fields[turnColumn]);
+    const line = row.line;
+    if (!turn) throw invalidRecord(`${quotedText(turnColumn)} is empty, so the row has no place.`, line);
+    const slot = `${turn} ${roleKey(asText(row.fields[speakerColumn]))}`;
+    if (taken.has(slot) && turn !== asText(rows[index - 1].fields[turnColumn])) {
+      throw needsOption(
+        `turn ${quotedText(turn)} comes twice, as if two conversations ran together. ` +
+          "Name the column that tells them apart with --conversation-column or --setting-by.",
+        line,
+      );
+    }
+    taken.add(slot);
+    return { row, turn, number: Number(turn) };
+  });
+  const named = numbered.filter(({ number }) => Number.isNaN(number));
+  if (named.length > 0 && named.length < numbered.length) {
+    throw invalidRecord(
+      `${quotedText(turnColumn)} is ${quotedText(named[0].turn)}, which is not a number.`,
+      named[0].row.line,
+    );
+  }
+  if (named.length === 0) numbered.sort((a, b) => a.number - b.number);
+  else {
+    naturalOrder ??= new Intl.Collator("en", { numeric: true });
+    const { compare } = naturalOrder;
+    numbered.sort((a, b) => compare(a.turn, b.turn));
+  }
+  return numbered.map(({ row }) => row);
 }

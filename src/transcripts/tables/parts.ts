@@ -1,19 +1,29 @@
-import type { Part } from "../batch.ts";
-import { faultOf, stray } from "../faults.ts";
+import type { FilePart } from "../batch.ts";
+import { faultOf, strayFile } from "../faults.ts";
 import { isFields } from "../fields.ts";
-import { isRecord } from "../json/message-list.ts";
+import { isConversationRecord } from "../json/find-records.ts";
 import { BATCH_BYTES } from "../limits.ts";
-import { peek } from "../peek.ts";
+import { peekAt } from "../open-file.ts";
 import type { ReadOptions } from "../reading.ts";
 import { splitExchange } from "../utterance.ts";
-import { type Columns, findColumns, findSides, isTranscriptHeader, noColumns, SAMPLE_ROWS } from "./columns.ts";
-import { type HeadedGrid, splitHeader } from "./header.ts";
-import { conversationKey } from "./join-rows.ts";
+import {
+  conversationKeyOfRow,
+  findColumns,
+  findSideColumns,
+  isTranscriptHeader,
+  noColumns,
+  SAMPLE_ROWS,
+  type UtteranceColumns,
+} from "./columns.ts";
 import { RowGroups } from "./row-groups.ts";
-import { packRow, type Row, type Sheet } from "./rows.ts";
+import { type GridSheet, type HeadedGrid, packRow, splitHeader, type TableRow } from "./rows.ts";
 
 /** Reads every sheet with a transcript's header or, failing that, the first, so as to say what it lacks. */
-export async function* gridParts(format: string, sheets: readonly Sheet[], options: ReadOptions): AsyncGenerator<Part> {
+export async function* gridParts(
+  format: string,
+  sheets: readonly GridSheet[],
+  options: ReadOptions,
+): AsyncGenerator<FilePart> {
   const isHeader = (cells: readonly string[]): boolean => isTranscriptHeader(cells, options);
   const tables = await Promise.all(
     sheets.map(async ({ name, grid }) => ({ name, ...(await splitHeader(grid, isHeader)) })),
@@ -27,28 +37,28 @@ export async function* gridParts(format: string, sheets: readonly Sheet[], optio
 /** Parts from rows that are each an utterance or each a conversation. */
 export async function* rowParts(
   format: string,
-  given: AsyncIterable<Row[]>,
+  given: AsyncIterable<TableRow[]>,
   options: ReadOptions,
-): AsyncGenerator<Part> {
-  const [first, chunks] = await peek(given, (seen) => seen.length > 3 || seen.flat().length >= SAMPLE_ROWS);
+): AsyncGenerator<FilePart> {
+  const [first, chunks] = await peekAt(given, (seen) => seen.length > 3 || seen.flat().length >= SAMPLE_ROWS);
   const start = first.flat().slice(0, SAMPLE_ROWS);
   const sample = start.map(({ value }) => value).filter(isFields);
-  if (start.length === 0) throw stray("the table has no rows.");
-  if (sample.length === 0 || sample.some(isRecord)) return yield* recordParts(format, chunks);
+  if (start.length === 0) throw strayFile("the table has no rows.");
+  if (sample.length === 0 || sample.some(isConversationRecord)) return yield* recordParts(format, chunks);
   const columns = findColumns(sample, options);
   if (columns) return yield* utteranceParts(format, chunks, columns);
-  const sides = findSides(sample);
+  const sides = findSideColumns(sample);
   if (!sides) throw noColumns(sample);
   yield* rowParts(format, exchangeRows(chunks, sides), options);
 }
 
-async function* exchangeRows(chunks: AsyncIterable<Row[]>, sides: string[]): AsyncGenerator<Row[]> {
+async function* exchangeRows(chunks: AsyncIterable<TableRow[]>, sides: string[]): AsyncGenerator<TableRow[]> {
   for await (const chunk of chunks) {
     yield chunk.flatMap((row) => splitExchange(row.value, sides).map((value) => ({ ...row, value })));
   }
 }
 
-async function* namedRows({ columns, rows }: HeadedGrid, sheet: string | undefined): AsyncGenerator<Row[]> {
+async function* namedRows({ columns, rows }: HeadedGrid, sheet: string | undefined): AsyncGenerator<TableRow[]> {
   for await (const chunk of rows) {
     yield chunk.map(({ line, cells, fault }) => {
       if (fault) return { line, fault };
@@ -59,7 +69,7 @@ async function* namedRows({ columns, rows }: HeadedGrid, sheet: string | undefin
   }
 }
 
-async function* recordParts(format: string, chunks: AsyncIterable<Row[]>): AsyncGenerator<Part> {
+async function* recordParts(format: string, chunks: AsyncIterable<TableRow[]>): AsyncGenerator<FilePart> {
   for await (const chunk of chunks) {
     const packed: string[] = [];
     yield* eachRow(chunk, (row) => packed.push(packRow(row)));
@@ -67,11 +77,17 @@ async function* recordParts(format: string, chunks: AsyncIterable<Row[]>): Async
   }
 }
 
-async function* utteranceParts(format: string, chunks: AsyncIterable<Row[]>, columns: Columns): AsyncGenerator<Part> {
+async function* utteranceParts(
+  format: string,
+  chunks: AsyncIterable<TableRow[]>,
+  columns: UtteranceColumns,
+): AsyncGenerator<FilePart> {
   const conversations = new RowGroups();
   try {
     for await (const chunk of chunks) {
-      yield* eachRow(chunk, (row) => conversations.add(conversationKey(row.value, columns), packRow(row), row.line));
+      yield* eachRow(chunk, (row) =>
+        conversations.add(conversationKeyOfRow(row.value, columns), packRow(row), row.line),
+      );
     }
     for (const groups of inBatches(conversations.drain())) yield { kind: "utterances", format, columns, groups };
   } finally {
@@ -80,7 +96,7 @@ async function* utteranceParts(format: string, chunks: AsyncIterable<Row[]>, col
 }
 
 /** Hands on the sound rows, and yields a part for each of the others. */
-function* eachRow(rows: readonly Row[], take: (row: Row) => void): Generator<Part> {
+function* eachRow(rows: readonly TableRow[], take: (row: TableRow) => void): Generator<FilePart> {
   for (const row of rows) {
     let { fault } = row;
     try {
@@ -106,9 +122,9 @@ function* inBatches(items: Iterable<string>): Generator<string[]> {
 }
 
 /** Conversations in memory are rows like any others. */
-export async function* memoryParts(conversations: Iterable<unknown>): AsyncGenerator<Part> {
-  async function* chunks(): AsyncGenerator<Row[]> {
-    let chunk: Row[] = [];
+export async function* memoryParts(conversations: Iterable<unknown>): AsyncGenerator<FilePart> {
+  async function* chunks(): AsyncGenerator<TableRow[]> {
+    let chunk: TableRow[] = [];
     let line = 0;
     for (const value of conversations) {
       if (chunk.push({ line: ++line, value }) < SAMPLE_ROWS) continue;

@@ -1,15 +1,12 @@
 import { decodeText } from "../../io/text.ts";
-import { FaultError, faultOf, invalid, refusal } from "../faults.ts";
+import { FaultError, faultOf, faultRefusal, invalidRecord } from "../faults.ts";
 import { asText, type Fields, isFields } from "../fields.ts";
+import { commonDelimiter, csvGrid } from "../formats/csv.ts";
+import { jsonRowChunks, openJson, parseJsonDocument } from "../formats/json.ts";
 import { itemLines } from "../json/parse-json.ts";
-import { openJson, rowsOf } from "../json/parts.ts";
-import { parseDocument } from "../json/records.ts";
-import { type OpenFile, openFile } from "../open-file.ts";
-import { sniff } from "../sniff.ts";
-import { namesIn } from "./columns.ts";
-import { commonDelimiter } from "./delimiter.ts";
-import { splitHeader } from "./header.ts";
-import type { GridRow, Row } from "./rows.ts";
+import { fileKindOf, type OpenFile, openFile } from "../open-file.ts";
+import { columnNamesIn } from "./columns.ts";
+import { type GridRow, splitHeader, type TableRow } from "./rows.ts";
 
 /** Every row has a trimmed cell for each column, empty where the value is missing. */
 export interface Table {
@@ -24,31 +21,30 @@ export async function readTable(path: string): Promise<Table> {
     file = await openFile(path);
     return await tableIn(file);
   } catch (error) {
-    throw refusal(path, faultOf(error));
+    throw faultRefusal(path, faultOf(error));
   } finally {
     await file?.close();
   }
 }
 
 async function tableIn(file: OpenFile): Promise<Table> {
-  switch (sniff(file)) {
+  switch (fileKindOf(file)) {
     case "text": {
-      const { csvGrid } = await import("./csv.ts");
       return fromGrid(csvGrid(file, commonDelimiter(decodeText(file.head))));
     }
     case "xlsx": {
-      const { xlsxSheets } = await import("./xlsx.ts");
+      const { xlsxSheets } = await import("../formats/xlsx.ts");
       const [longest] = await xlsxSheets(file);
-      if (!longest) throw invalid("the workbook has no sheets.");
+      if (!longest) throw invalidRecord("the workbook has no sheets.");
       return fromGrid(longest.grid);
     }
     case "parquet": {
-      const { parquetRows } = await import("./parquet.ts");
+      const { parquetRows } = await import("../formats/parquet.ts");
       return fromRows(await collect(parquetRows(file)));
     }
     case "json": {
       const json = await openJson(file);
-      return fromRows("document" in json ? documentRows(json.document) : await collect(rowsOf(json.chunks)));
+      return fromRows("document" in json ? documentRows(json.document) : await collect(jsonRowChunks(json.chunks)));
     }
   }
 }
@@ -64,22 +60,22 @@ async function fromGrid(grid: AsyncIterable<GridRow[]>): Promise<Table> {
   };
 }
 
-function documentRows(data: Uint8Array): Row[] {
-  const { text, value } = parseDocument(data);
-  if (!Array.isArray(value)) throw invalid("expected a table: a list of objects, or an object a line.");
+function documentRows(data: Uint8Array): TableRow[] {
+  const { text, value } = parseJsonDocument(data);
+  if (!Array.isArray(value)) throw invalidRecord("expected a table: a list of objects, or an object a line.");
   const lines = itemLines(text);
   return value.map((item, index) => ({ line: lines[index], value: item }));
 }
 
-function fromRows(rows: readonly Row[]): Table {
+function fromRows(rows: readonly TableRow[]): Table {
   // A list written on one line arrives as one row.
   const records = rows.flatMap(({ line, value }) =>
     [value].flat().map((fields): { line: number; fields: Fields } => {
-      if (!isFields(fields)) throw invalid("expected an object with a value for each column.", line);
+      if (!isFields(fields)) throw invalidRecord("expected an object with a value for each column.", line);
       return { line, fields };
     }),
   );
-  const names = namesIn(records.map(({ fields }) => fields));
+  const names = columnNamesIn(records.map(({ fields }) => fields));
   const cell = (fields: Fields, name: string): string => (Object.hasOwn(fields, name) ? asText(fields[name]) : "");
   return {
     columns: names.map((name) => name.trim()),
@@ -87,7 +83,7 @@ function fromRows(rows: readonly Row[]): Table {
   };
 }
 
-async function collect<T extends Row | GridRow>(chunks: AsyncIterable<T[]>): Promise<T[]> {
+async function collect<T extends TableRow | GridRow>(chunks: AsyncIterable<T[]>): Promise<T[]> {
   const rows: T[] = [];
   for await (const chunk of chunks) {
     for (const row of chunk) {

@@ -3,7 +3,7 @@ import { closeSync, openSync, readSync, unlinkSync, writeFileSync } from "node:f
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { PsifiError } from "../../io/errors.ts";
-import { messageOf } from "../faults.ts";
+import { briefMessageOf } from "../faults.ts";
 import { BATCH_BYTES, requireRecordSize } from "../limits.ts";
 
 interface Group {
@@ -72,7 +72,9 @@ export class RowGroups {
       writeFileSync(this.#file, Buffer.concat(pieces));
     } catch (error) {
       const fix = "Point TMPDIR at a folder with room for it.";
-      throw new PsifiError(`Cannot sort a large table in ${tmpdir()} (${messageOf(error)}). ${fix}`, { cause: error });
+      throw new PsifiError(`Cannot sort a large table in ${tmpdir()} (${briefMessageOf(error)}). ${fix}`, {
+        cause: error,
+      });
     }
   }
 }

@@ -1,10 +1,10 @@
-import { isKnownRole, roleKey } from "../role-names.ts";
+import { isKnownRole, roleKey } from "../roles.ts";
 
 /** What a line of a text transcript may be. Whether a label names a speaker is decided later. */
 export interface TextLine {
   text: string;
   number: number;
-  label?: Label;
+  label?: SpeakerLabel;
   /** Its rank is the number of its hash signs. */
   heading?: { title: string; rank: number };
   /** Whether it only lays out the page: blank, a rule, a fence, a bare timestamp. */
@@ -13,7 +13,7 @@ export interface TextLine {
   isNarration?: boolean;
 }
 
-export interface Label {
+export interface SpeakerLabel {
   name: string;
   key: string;
   /** The marks around the name and its letter case, which a file keeps the same for its speakers. */
@@ -59,9 +59,9 @@ const LOG_LINE = new RegExp(
   "u",
 );
 
-export function readLines(text: string): TextLine[] {
+export function readTextLines(text: string): TextLine[] {
   return text.split("\n").map((each, index, all) => {
-    const line = readLine(each, index);
+    const line = readTextLine(each, index);
     const isCue = /^\d+\s*$/.test(each) && /^[\d:.,]+ --> /.test(all[index + 1] ?? "");
     const start = each.trim().slice(0, REACH);
     const numbersTurn =
@@ -74,11 +74,11 @@ export function asNarration({ text, number }: TextLine): TextLine {
   return { text, number, isLayout: false, isNarration: true };
 }
 
-export function renamed(line: TextLine, name: string): TextLine {
+export function withLabelName(line: TextLine, name: string): TextLine {
   return { ...line, label: line.label && { ...line.label, name, key: roleKey(name) } };
 }
 
-export function readLine(text: string, index: number): TextLine {
+export function readTextLine(text: string, index: number): TextLine {
   const trimmed = text.trim();
   const line = { text, number: index + 1, isLayout: trimmed.length <= REACH && LAYOUT.test(trimmed) };
   if (line.isLayout) return line;
@@ -93,7 +93,7 @@ export function readLine(text: string, index: number): TextLine {
   const label = labelOf(name, bullet, bold, text.trimStart().slice(match[0].length));
   label.isDoubtful ||= bare !== null || /\p{Extended_Pictographic}/u.test(match[0]);
   const isThought = THOUGHT.test(match[0]) && (/[([]/.test(match[0]) || isKnownRole(name.split(/['’ ]/)[0]));
-  return isThought ? renamed({ ...line, label }, "reasoning") : { ...line, heading, label };
+  return isThought ? withLabelName({ ...line, label }, "reasoning") : { ...line, heading, label };
 }
 
 function headingOf(text: string): TextLine["heading"] {
@@ -102,7 +102,7 @@ function headingOf(text: string): TextLine["heading"] {
   return title === undefined ? undefined : { title: title.replace(/^[*_]+|[*_:]+$/g, ""), rank: hashes.length };
 }
 
-function labelOf(name: string, bullet: string, bold: string, words: string): Label {
+function labelOf(name: string, bullet: string, bold: string, words: string): SpeakerLabel {
   const style = `${bullet.slice(0, 1)}${bold}${name[0] === name[0].toLowerCase() ? "a" : "A"}`;
   return { name, key: roleKey(name), style, isDoubtful: /^[-*+•]/.test(bullet), words };
 }

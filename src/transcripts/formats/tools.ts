@@ -1,6 +1,6 @@
 import { basename, resolve, sep } from "node:path";
-import { asText, type Fields, fieldAt } from "./fields.ts";
-import type { RoleRules } from "./role-rules.ts";
+import { asText, type Fields, fieldAt } from "../fields.ts";
+import type { RoleRules } from "../roles.ts";
 
 /** What the tool that wrote a conversation settles about it. */
 export interface Dialect {
