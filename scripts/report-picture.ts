@@ -3,8 +3,8 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { shippedPath } from "../src/corpus/shipped.ts";
-import { analyze } from "../src/jobs/analyze.ts";
+import { analyze } from "../src/analyze/analyze.ts";
+import { shippedPath } from "../src/io/installation.ts";
 import { launchChromium } from "../test/browser/chromium.ts";
 
 const WIDTH = 1152;

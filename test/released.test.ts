@@ -1,13 +1,16 @@
 /** What users have stored must open in every later release, and a released name must keep its meaning. */
 import { createHash } from "node:crypto";
-import { readFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { expect, test } from "vitest";
-import { shippedPath } from "../src/corpus/shipped.ts";
+import { gunzipSync, gzipSync } from "node:zlib";
+import { describe, expect, test } from "vitest";
 import { loadFingerprint } from "../src/fingerprint/file.ts";
 import * as psifi from "../src/index.ts";
+import { shippedPath } from "../src/io/installation.ts";
 import { psifi as run } from "./cli/run.ts";
+import { freshCache, scriptedServer } from "./llm/server.ts";
+import { judging } from "./simulate/stage.ts";
 import { scratch } from "./transcripts/scratch.ts";
 
 const fixtures = fileURLToPath(new URL("fixtures", import.meta.url));
@@ -36,6 +39,42 @@ test("a stored fingerprint still gives every field of a stored analysis", async 
   const result = await psifi.analyze(fixture("fingerprint-1.standard-1.jsonl"), { baseline: "esconv-depression-1" });
   const { version, ...stored } = parsed("analysis-1.json");
   expect(result).toMatchObject(nearly(stored));
+});
+
+describe("on the demo, with the released versions named", () => {
+  const demo = (name) => shippedPath(`corpora/demo/${name}.jsonl`);
+  const runs = ["naive", "improved", "regressed"].map(demo);
+  const pinned = ["--method", "standard-1", "--labeler", "builtin-1"];
+  const out = ["--out", join(folder, "report")];
+  const judged = () =>
+    scriptedServer(judging(({ name, messages }) => ((name + messages[1].text).length % 3 ? "yes" : "no")));
+  const COMMANDS = {
+    "analyze-standard": () => ["analyze", ...runs, ...pinned, ...out, "--json"],
+    "analyze-psi-bench": () => ["analyze", ...runs, "--method", "psi-bench", ...out, "--json"],
+    check: () => ["check", demo("regressed"), "--against", demo("improved"), ...pinned, "--json"],
+    label: () => ["label", demo("improved"), "--labeler", "builtin-1", "--json"],
+    judge: async () => [
+      "judge",
+      ...runs,
+      "--model",
+      "m",
+      "--base-url",
+      (await judged()).baseUrl,
+      "--no-fidelity",
+      ...out,
+      "--json",
+    ],
+  };
+
+  // To record a release's outputs, set PSIFI_RECORD to the path of its dist/cli/main.js.
+  test.each(Object.keys(COMMANDS))("%s gives every field of its released output", async (name) => {
+    freshCache();
+    const [file, main] = [fixture(`demo-1.${name}.json.gz`), process.env.PSIFI_RECORD];
+    const { stdout } = await run(await COMMANDS[name](), { main });
+    if (main) writeFileSync(file, gzipSync(stdout));
+    const { version, ...stored } = JSON.parse(gunzipSync(readFileSync(file)).toString());
+    expect(JSON.parse(stdout)).toMatchObject(nearly(stored));
+  });
 });
 
 test.each(Object.entries(parsed("shipped-1.json")))("%s is as it was released", (file, sha256) => {

@@ -4,8 +4,8 @@ import { availableParallelism, cpus, tmpdir } from "node:os";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { sum } from "simple-statistics";
-import { shippedPath } from "../../src/corpus/shipped.ts";
-import { markdownTable } from "../../src/report/markdown.ts";
+import { shippedPath } from "../../src/io/installation.ts";
+import { markdownTable } from "../../src/render/markdown.ts";
 import { buildCorpus } from "./corpus.ts";
 import { type Timing, timeProcess } from "./time-process.ts";
 

@@ -1,10 +1,10 @@
 // Prints the model card's tables for weights that were not trained on the held-out conversations.
 // Usage: tsx scripts/classifier/evaluate.ts DATA WEIGHTS
 import { mean } from "simple-statistics";
-import { readWeights } from "../../src/corpus/weights.ts";
-import { LEAST_CONVERSATIONS } from "../../src/dimensions/method.ts";
-import { labelerFor } from "../../src/labelers/builtin/classify.ts";
-import { confusionMatrix } from "../../src/stats/agreement/confusion.ts";
+import { labelerFor } from "../../src/instruments/labelers/builtin/builtin-1.ts";
+import { readWeights } from "../../src/instruments/labelers/builtin/weights.ts";
+import { LEAST_CONVERSATIONS } from "../../src/instruments/methods/method.ts";
+import { confusionMatrix } from "../../src/stats/agreement.ts";
 import { LABEL_CLASSES, LABEL_KINDS } from "../../src/transcripts/labels.ts";
 import { type Comparison, compare, kappaOf, pairsOf, scoreOf } from "./evaluation.ts";
 import { publicDialogues } from "./sources.ts";

@@ -1,8 +1,9 @@
-import type { Measurements } from "../../src/dimensions/measurements.ts";
-import { standard } from "../../src/dimensions/standard-method.ts";
-import type { Labeler } from "../../src/labelers/labeler.ts";
-import { percentileInterval, resampledTallies } from "../../src/stats/agreement/bootstrap.ts";
-import { cohenKappa, type Item, tallyOf } from "../../src/stats/agreement/coefficients.ts";
+import type { Labeler } from "../../src/instruments/labelers/labeler.ts";
+import type { Measurements } from "../../src/instruments/measurements.ts";
+import { turnsInContext } from "../../src/instruments/measurements.ts";
+import { standard1 } from "../../src/instruments/methods/standard.ts";
+import { cohenKappa, type ItemRatings, resampledTallies, tallyOf } from "../../src/stats/agreement.ts";
+import { percentileInterval } from "../../src/stats/bootstrap.ts";
 import { Cells } from "../../src/stats/counts.ts";
 import { seededRandom } from "../../src/stats/random.ts";
 import { scan } from "../../src/text/scan.ts";
@@ -18,16 +19,16 @@ export interface Comparison {
 
 type Side = "given" | "predicted";
 
-export function compare(dialogues: readonly Dialogue[], label: Labeler): Comparison[] {
+export function compare(dialogues: readonly Dialogue[], label: Labeler["label"]): Comparison[] {
   return dialogues.map(({ source, id, turns }) => {
     const given = turns.filter((turn) => turn.nep);
     const scanned = given.map(({ content }) => scan(content));
-    return { source, given, predicted: label(scanned, { id, messages: given, metadata: {} }) };
+    return { source, given, predicted: label(turnsInContext({ id, messages: given, metadata: {} }, scanned)) };
   });
 }
 
 /** Each turn's given class and predicted class. */
-export function pairsOf({ given, predicted }: Comparison, kind: LabelKind): Item[] {
+export function pairsOf({ given, predicted }: Comparison, kind: LabelKind): ItemRatings[] {
   return given.map((turn, index) => [classOf(turn, kind), classOf(predicted[index], kind)]);
 }
 
@@ -51,9 +52,9 @@ export function scoreOf(
   side: Side,
 ): number {
   const populations = [setting, baseline].map((part) => part.map((each) => measurementsOf(each[side], kind)));
-  const turns = standard.cutAt(undefined, populations);
+  const turns = standard1.cutAt(undefined, populations);
   const cells = new Cells();
-  const tally = standard.dimensions[kind].tally(cells, { baseline: populations[1], settings: [populations[0]] });
+  const tally = standard1.dimensions[kind].tally(cells, { baseline: populations[1], settings: [populations[0]] });
   const rowOf = (conversation: Measurements): Int32Array => {
     const row: number[] = [];
     tally.count(conversation, turns, row);

@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { shippedPath } from "../../src/corpus/shipped.ts";
+import { shippedPath } from "../../src/io/installation.ts";
 import type { Message } from "../../src/transcripts/conversation.ts";
 import type { Nep, Valence } from "../../src/transcripts/labels.ts";
 

@@ -1,6 +1,7 @@
 // Prints the built-in labeler's load time and words a second, by CPU time, on turns that are already scanned.
 // Usage: tsx scripts/classifier/speed.ts DATA
-import { builtinLabeler } from "../../src/labelers/builtin/index.ts";
+import { builtin1 } from "../../src/instruments/labelers/builtin/builtin-1.ts";
+import { turnsInContext } from "../../src/instruments/measurements.ts";
 import { scan } from "../../src/text/scan.ts";
 import { publicDialogues } from "./sources.ts";
 
@@ -15,9 +16,8 @@ function cpuSeconds(work: () => void): number {
 
 const [data] = process.argv.slice(2);
 if (!data) throw new Error("Usage: speed.ts DATA");
-console.log(`load: ${Math.round(1000 * cpuSeconds(builtinLabeler))} ms`);
+console.log(`load: ${Math.round(1000 * cpuSeconds(() => builtin1.label([])))} ms`);
 
-const label = builtinLabeler();
 const dialogues = publicDialogues(data);
 for (const prefix of ["", "vera", "esconv", "annomi"]) {
   const batch = dialogues
@@ -28,7 +28,7 @@ for (const prefix of ["", "vera", "esconv", "annomi"]) {
     }));
   const words = batch.flatMap(({ scanned }) => scanned).reduce((sum, turn) => sum + turn.words.length, 0);
   const pass = (): void => {
-    for (const { scanned, conversation } of batch) label(scanned, conversation);
+    for (const { scanned, conversation } of batch) builtin1.label(turnsInContext(conversation, scanned));
   };
   const [first, ...later] = Array.from({ length: PASSES + 1 }, () => words / cpuSeconds(pass) / 1e6);
   const median = later.sort((a, b) => a - b)[(PASSES - 1) / 2];

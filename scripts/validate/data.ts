@@ -1,14 +1,14 @@
 /** The public transcripts, measured once, and the library's scoring on parts of them. */
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import type { CheckResult } from "../../src/compare/check-result.ts";
-import type { Comparison } from "../../src/compare/comparison.ts";
-import { passGate } from "../../src/compare/regression/gate.ts";
+import { openBaseline } from "../../src/baselines/open.ts";
+import { passGate } from "../../src/check/gate.ts";
+import type { CheckResult } from "../../src/check/result.ts";
+import { openInputs, populationsOf } from "../../src/fingerprint/inputs.ts";
+import { planMeasuring } from "../../src/fingerprint/plan.ts";
 import { byContent, type Entry, type Population } from "../../src/fingerprint/population.ts";
-import { openBaseline } from "../../src/jobs/baseline.ts";
-import { openInputs, populationsOf } from "../../src/jobs/inputs.ts";
-import { planMeasuring } from "../../src/jobs/plan.ts";
-import { comparisonOf } from "../../src/jobs/run.ts";
+import type { Comparison } from "../../src/scoring/comparison.ts";
+import { comparisonOf } from "../../src/scoring/comparison.ts";
 import type { ConversationInput } from "../../src/transcripts/conversation.ts";
 
 export const SIMULATORS = [

@@ -1,7 +1,7 @@
 import { mean } from "simple-statistics";
-import type { Change } from "../../src/compare/check-result.ts";
-import { scoreSetting } from "../../src/compare/score.ts";
+import type { Change } from "../../src/check/result.ts";
 import type { Entry, Population } from "../../src/fingerprint/population.ts";
+import { scoreSetting } from "../../src/scoring/score.ts";
 import { sampleOf, seededRandom } from "../../src/stats/random.ts";
 import { checked, DEFAULT_COMPARISON, measured, partOf, transcripts } from "./data.ts";
 

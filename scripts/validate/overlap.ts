@@ -1,6 +1,6 @@
 /** Prints the figures in docs/overlap.md. It needs @huggingface/transformers, and downloads the model. */
 import { analyze } from "../../src/index.ts";
-import { markdownTable } from "../../src/report/markdown.ts";
+import { markdownTable } from "../../src/render/markdown.ts";
 import { seededRandom, shuffle } from "../../src/stats/random.ts";
 import { SIMULATORS, transcripts } from "./data.ts";
 

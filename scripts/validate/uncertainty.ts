@@ -1,6 +1,7 @@
 /** Prints the figures in docs/uncertainty.md: `npm run validate [-- TRIALS]`. All of it is seeded. */
-import { scoreSetting } from "../../src/compare/score.ts";
-import { markdownTable } from "../../src/report/markdown.ts";
+
+import { markdownTable } from "../../src/render/markdown.ts";
+import { scoreSetting } from "../../src/scoring/score.ts";
 import { sampleOf, seededRandom } from "../../src/stats/random.ts";
 import { checked, DEFAULT_COMPARISON, measured, partOf, SIMULATORS } from "./data.ts";
 import { detection, falseAlarms, humanCoverage, nullCases } from "./experiments.ts";

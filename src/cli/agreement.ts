@@ -1,7 +1,7 @@
 import { Command } from "commander";
-import type { AgreementOptions } from "../jobs/agreement.ts";
+import type { AgreementOptions } from "../agreement/agreement.ts";
+import { commaList, decimal, repeated, wholeNumber } from "./options.ts";
 import { printResult, printWarnings } from "./output.ts";
-import { commaList, decimal, repeated, wholeNumber } from "./parse.ts";
 
 export function agreementCommand(): Command {
   return new Command("agreement")
@@ -22,8 +22,8 @@ export function agreementCommand(): Command {
     .option("--patient <role>", "which role is the patient, in transcripts that leave it open", repeated)
     .optionsGroup("Options:")
     .action(async (files: string[], options: AgreementOptions & { json?: boolean }): Promise<void> => {
-      const { agreement } = await import("../jobs/agreement.ts");
-      const { renderAgreement } = await import("../report/terminal/agreement.ts");
+      const { agreement } = await import("../agreement/agreement.ts");
+      const { renderAgreement } = await import("../agreement/terminal.ts");
       const result = await agreement(files, options);
       printWarnings(result.warnings);
       printResult(result, options.json, () => renderAgreement(result));

@@ -1,12 +1,17 @@
 import { join } from "node:path";
 import { Command } from "commander";
-import { DEFAULT_TURNS } from "../dimensions/method.ts";
-import type { AnalyzeOptions } from "../jobs/analyze.ts";
-import { type OutputFlags, printDryRun } from "./dry-run.ts";
-import { withScoreOptions } from "./options.ts";
-import { printResult, printWarnings, say, terminalListener } from "./output.ts";
-import { commaList } from "./parse.ts";
-import { newReportFolder } from "./report-folder.ts";
+import type { AnalyzeOptions } from "../analyze/analyze.ts";
+import { DEFAULT_TURNS } from "../instruments/methods/method.ts";
+import { commaList, withScoreOptions } from "./options.ts";
+import {
+  newReportFolder,
+  type OutputFlags,
+  printDryRun,
+  printResult,
+  printWarnings,
+  say,
+  terminalListener,
+} from "./output.ts";
 
 export function analyzeCommand(): Command {
   const command = new Command("analyze")
@@ -22,8 +27,8 @@ export function analyzeCommand(): Command {
     .option("--embedding-key-variable <name>", "the environment variable that holds the server's key");
   return withScoreOptions(command).action(async (inputs: string[], flags: AnalyzeOptions & OutputFlags) => {
     if (flags.dryRun) return printDryRun(flags.json, inputs, flags, { turns: DEFAULT_TURNS, scored: true });
-    const { analyze } = await import("../jobs/analyze.ts");
-    const { renderAnalysis } = await import("../report/terminal/analysis.ts");
+    const { analyze } = await import("../analyze/analyze.ts");
+    const { renderAnalysis } = await import("../analyze/terminal.ts");
     const out = flags.out ?? newReportFolder();
     const result = await analyze(inputs, { ...flags, ...terminalListener, out });
     const where = `Report: ${join(out, "report.html")}`;

@@ -1,11 +1,9 @@
 import { join } from "node:path";
 import { Command } from "commander";
-import { DEFAULT_TURNS } from "../dimensions/method.ts";
-import type { CheckOptions } from "../jobs/check.ts";
-import { type OutputFlags, printDryRun } from "./dry-run.ts";
-import { withScoreOptions } from "./options.ts";
-import { printResult, printWarnings, say, terminalListener } from "./output.ts";
-import { assignments, decimal } from "./parse.ts";
+import type { CheckOptions } from "../check/check.ts";
+import { DEFAULT_TURNS } from "../instruments/methods/method.ts";
+import { assignments, decimal, withScoreOptions } from "./options.ts";
+import { type OutputFlags, printDryRun, printResult, printWarnings, say, terminalListener } from "./output.ts";
 
 const percentage = (text: string): number => decimal(text.replace(/%\s*$/, ""));
 
@@ -34,8 +32,8 @@ export function checkCommand(): Command {
   return withScoreOptions(command).action(async (input: string, flags: CheckOptions & OutputFlags) => {
     const { against, json } = flags;
     if (flags.dryRun) return printDryRun(json, [input], flags, { turns: DEFAULT_TURNS, scored: true, against });
-    const { check } = await import("../jobs/check.ts");
-    const { renderCheck } = await import("../report/terminal/check.ts");
+    const { check } = await import("../check/check.ts");
+    const { renderCheck } = await import("../check/text.ts");
     const result = await check(input, { ...flags, ...terminalListener });
     printWarnings(result.warnings);
     printResult(result, json, () => renderCheck(result, process.stdout.columns));

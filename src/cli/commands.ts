@@ -9,7 +9,6 @@ import { judgeCommand } from "./judge.ts";
 import { labelCommand } from "./label.ts";
 import { simulateCommand } from "./simulate.ts";
 import { vignettesCommand } from "./vignettes.ts";
-
 /** In the order that `--help` lists them. */
 export const COMMANDS: readonly (() => Command)[] = [
   analyzeCommand,

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { type Command, InvalidArgumentError, type Option } from "commander";
 import { PsifiError } from "../io/errors.ts";
+import { isFields } from "../transcripts/fields.ts";
 
 const DEFAULT_FILE = "psifi.yaml";
 
@@ -36,18 +37,14 @@ export async function applyConfig(program: Command, command: Command): Promise<v
     const [current, source] = [command.getOptionValue(name), command.getOptionValueSource(name)];
     const parsed = parseValue(option, key, value, file);
     // `--min length=50` must not drop the file's floor for overall.
-    if (isSection(parsed))
+    if (isFields(parsed))
       command.setOptionValueWithSource(name, { ...current, ...parsed, ...flags[name] }, source ?? "config");
     else if (source !== "cli") command.setOptionValueWithSource(name, parsed, "config");
   }
 }
 
-function isSection(value: unknown): value is Section {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
-
 function asSection(value: unknown, where: string): Section {
-  if (isSection(value)) return value;
+  if (isFields(value)) return value;
   throw new PsifiError(`${where}: expected options by name, such as "turns: 12".`);
 }
 

@@ -1,21 +1,14 @@
 import { Command } from "commander";
-import { counted } from "../io/wording.ts";
-import type { CorpusEntry } from "../jobs/list-corpora.ts";
-import { wrap } from "../report/terminal/wrap.ts";
-import { corpusGetCommand } from "./corpus-get.ts";
-import { printResult } from "./output.ts";
-
-const CHOOSING =
-  "Speech and typing differ as much as people and simulators do, so choose the people whom your patients should " +
-  "resemble. For commercial work, use --baseline annomi or your own transcripts: --baseline PATH.";
+import { printResult, terminalListener } from "./output.ts";
 
 export function corpusCommand(): Command {
   const list = new Command("list")
     .description("show the human baselines: who the people are, and on what terms")
     .option("--json", "print the list as JSON")
     .action(async ({ json }: { json?: boolean }) => {
-      const result = await (await import("../jobs/list-corpora.ts")).listCorpora();
-      printResult(result, json, () => [...result.baselines.map(describe), paragraph(CHOOSING, "")].join("\n\n"));
+      const { listCorpora, renderCorpora } = await import("../corpus/corpus.ts");
+      const result = await listCorpora();
+      printResult(result, json, () => renderCorpora(result));
     });
   return new Command("corpus")
     .description("list the human baselines, or fetch the text of one")
@@ -23,28 +16,16 @@ export function corpusCommand(): Command {
     .addCommand(corpusGetCommand());
 }
 
-function describe({
-  name,
-  conversations,
-  patientTurns,
-  people,
-  credit,
-  terms,
-  defaultFor,
-  hasText,
-}: CorpusEntry): string {
-  const role = defaultFor
-    .map((method) => (method === "standard" ? " (default)" : ` (default under ${method})`))
-    .join("");
-  return [
-    `${name}${role}: ${counted(conversations, "conversation")}, ${counted(patientTurns, "patient turn")}`,
-    paragraph(people, "  People  "),
-    paragraph(credit, "  Credit  "),
-    paragraph(terms, "  Terms   "),
-    paragraph(hasText ? "in your cache" : `not needed for scores; psifi corpus get ${name} fetches it`, "  Text    "),
-  ].join("\n");
-}
-
-function paragraph(text: string, lead: string): string {
-  return wrap(text, lead, process.stdout.columns);
+function corpusGetCommand(): Command {
+  return new Command("get")
+    .description("show a baseline's terms, and download its text into your cache")
+    .argument("<name>", "a name from psifi corpus list")
+    .option("--from <path>", "take the files from this file or folder instead")
+    .option("--json", "print the result as JSON")
+    .action(async (name: string, { from, json }: { from?: string; json?: boolean }): Promise<void> => {
+      const { getCorpus } = await import("../corpus/corpus.ts");
+      const result = await getCorpus(name, { from, ...terminalListener });
+      const paths = result.files.map(({ path }) => `  ${path}`);
+      printResult(result, json, () => [`The text of ${name} is ready, and its SHA-256 matches:`, ...paths].join("\n"));
+    });
 }

@@ -1,11 +1,9 @@
 import { Command } from "commander";
-import { KEPT_TURNS } from "../dimensions/measurements.ts";
+import { KEPT_TURNS } from "../instruments/measurements.ts";
 import { counted } from "../io/wording.ts";
-import type { FingerprintOptions, FingerprintResult } from "../jobs/fingerprint.ts";
-import { type OutputFlags, printDryRun } from "./dry-run.ts";
-import { withMeasureOptions } from "./options.ts";
-import { printResult, printWarnings, terminalListener } from "./output.ts";
-import { commaList } from "./parse.ts";
+import type { FingerprintOptions, FingerprintResult } from "../snapshot/snapshot.ts";
+import { commaList, withMeasureOptions } from "./options.ts";
+import { type OutputFlags, printDryRun, printResult, printWarnings, terminalListener } from "./output.ts";
 
 export function fingerprintCommand(): Command {
   const command = new Command("fingerprint")
@@ -18,7 +16,7 @@ export function fingerprintCommand(): Command {
     .option("--json", "print what was saved as JSON");
   return withMeasureOptions(command).action(async (inputs: string[], flags: FingerprintOptions & OutputFlags) => {
     if (flags.dryRun) return printDryRun(flags.json, inputs, flags, { turns: KEPT_TURNS, scored: false });
-    const { fingerprint } = await import("../jobs/fingerprint.ts");
+    const { fingerprint } = await import("../snapshot/snapshot.ts");
     const result = await fingerprint(inputs, { ...flags, ...terminalListener });
     printWarnings(result.warnings);
     printResult(result, flags.json, () => describe(result));

@@ -1,13 +1,11 @@
 import { join } from "node:path";
 import { Command } from "commander";
 import { PsifiError } from "../io/errors.ts";
-import type { JudgeOptions } from "../jobs/judge.ts";
+import type { JudgeOptions } from "../judge/judge.ts";
 import { describePlan } from "../llm/usage.ts";
-import type { OutputFlags } from "./dry-run.ts";
-import { withLlmOptions, withReadOptions } from "./options.ts";
-import { printResult, printWarnings, say, terminalListener } from "./output.ts";
-import { wholeNumber } from "./parse.ts";
-import { newReportFolder } from "./report-folder.ts";
+import { wholeNumber, withLlmOptions, withReadOptions } from "./options.ts";
+import type { OutputFlags } from "./output.ts";
+import { newReportFolder, printResult, printWarnings, say, terminalListener } from "./output.ts";
 
 export function judgeCommand(): Command {
   const command = new Command("judge")
@@ -30,13 +28,13 @@ export function judgeCommand(): Command {
 }
 
 async function run(inputs: string[], flags: JudgeOptions & OutputFlags): Promise<void> {
-  const { judge, planJudging } = await import("../jobs/judge.ts");
+  const { judge, planJudging } = await import("../judge/judge.ts");
   if (flags.dryRun) {
     const plan = await planJudging(inputs, flags);
     printWarnings(plan.warnings);
     return printResult(plan, flags.json, () => describePlan(plan));
   }
-  const { renderJudgement } = await import("../report/terminal/judgement.ts");
+  const { renderJudgement } = await import("../judge/terminal.ts");
   const out = flags.out ?? newReportFolder();
   const result = await judge(inputs, { ...flags, ...terminalListener, out });
   const where = `Report: ${join(out, "report.html")}`;

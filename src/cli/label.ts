@@ -2,11 +2,10 @@ import { pipeline } from "node:stream/promises";
 import { Command } from "commander";
 import { PsifiError } from "../io/errors.ts";
 import { counted } from "../io/wording.ts";
-import type { LabelOptions } from "../jobs/label.ts";
+import type { LabelOptions } from "../label/label.ts";
 import { describePlan } from "../llm/usage.ts";
-import { withLlmOptions, withReadOptions } from "./options.ts";
+import { wholeNumber, withLlmOptions, withReadOptions } from "./options.ts";
 import { printResult, printWarnings, say, terminalListener } from "./output.ts";
-import { wholeNumber } from "./parse.ts";
 
 export function labelCommand(): Command {
   const command = new Command("label")
@@ -23,7 +22,7 @@ export function labelCommand(): Command {
 }
 
 async function run(inputs: string[], flags: LabelOptions & { json?: boolean; dryRun?: boolean }): Promise<void> {
-  const { label, nativeLines, planLabel } = await import("../jobs/label.ts");
+  const { label, nativeLines, planLabel } = await import("../label/label.ts");
   const options = { ...flags, ...terminalListener };
   if (flags.dryRun) {
     const plan = await planLabel(inputs, options);

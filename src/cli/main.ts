@@ -1,8 +1,8 @@
 #!/usr/bin/env node
 import { Command, CommanderError } from "commander";
-import { discardDraft, drafts } from "../io/drafts.ts";
+import { discardDraft, drafts } from "../io/atomic.ts";
 import { PsifiError } from "../io/errors.ts";
-import { VERSION } from "../io/version.ts";
+import { VERSION } from "../io/installation.ts";
 import { COMMANDS } from "./commands.ts";
 import { applyConfig } from "./config.ts";
 import { clearProgress, say } from "./output.ts";

@@ -1,7 +1,10 @@
+import { existsSync } from "node:fs";
 import { createRequire } from "node:module";
+import { join } from "node:path";
 import type { SingleBar } from "cli-progress";
 import type { Listener } from "../io/listener.ts";
-import { printable } from "../report/terminal/printable.ts";
+import type { dryRun } from "../label/dry-run.ts";
+import { printable } from "../render/printable.ts";
 
 /** A bar that flashes up for an instant is noise. */
 const QUIET_MILLISECONDS = 700;
@@ -44,4 +47,27 @@ export function printWarnings(warnings: readonly string[]): void {
 export function printResult(result: object, json: boolean | undefined, render: () => string): void {
   clearProgress();
   process.stdout.write(`${json ? JSON.stringify(result, null, 2) : printable(render())}\n`);
+}
+
+/** What every command has beside its job's options. */
+export interface OutputFlags {
+  json?: boolean;
+  dryRun?: boolean;
+}
+
+export async function printDryRun(json: boolean | undefined, ...job: Parameters<typeof dryRun>): Promise<void> {
+  const plan = await (await import("../label/dry-run.ts")).dryRun(...job);
+  const { describePlan } = await import("../llm/usage.ts");
+  printResult(plan, json, () => describePlan(plan));
+}
+
+/** A folder in `reports/` that does not exist yet, named for the local date and time. */
+export function newReportFolder(): string {
+  const now = new Date();
+  const local = new Date(now.getTime() - now.getTimezoneOffset() * 60_000).toISOString();
+  const folder = join("reports", `${local.slice(0, 10)}-${local.slice(11, 19).replaceAll(":", "")}`);
+  for (let attempt = 1; ; attempt++) {
+    const candidate = attempt === 1 ? folder : `${folder}-${attempt}`;
+    if (!existsSync(candidate)) return candidate;
+  }
 }

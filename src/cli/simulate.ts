@@ -1,9 +1,9 @@
 import { Command } from "commander";
 import { PsifiError } from "../io/errors.ts";
-import type { SimulateOptions } from "../jobs/simulate.ts";
-import type { OutputFlags } from "./dry-run.ts";
+import type { SimulateOptions } from "../simulate/simulate.ts";
+import { wholeNumber } from "./options.ts";
+import type { OutputFlags } from "./output.ts";
 import { printResult, printWarnings, terminalListener } from "./output.ts";
-import { wholeNumber } from "./parse.ts";
 
 export function simulateCommand(): Command {
   return new Command("simulate")
@@ -16,8 +16,8 @@ export function simulateCommand(): Command {
     .option("--dry-run", "check the file, count the calls and tokens, and send nothing")
     .option("--json", "print the result as JSON")
     .action(async (file: string, flags: SimulateOptions & OutputFlags): Promise<void> => {
-      const { planSimulation, simulate } = await import("../jobs/simulate.ts");
-      const { renderSimulation, renderSimulationPlan } = await import("../report/terminal/simulation.ts");
+      const { planSimulation, simulate } = await import("../simulate/simulate.ts");
+      const { renderSimulation, renderSimulationPlan } = await import("../simulate/terminal.ts");
       if (flags.dryRun) {
         const plan = await planSimulation(file, flags);
         printWarnings(plan.warnings);

@@ -1,9 +1,9 @@
 import { pipeline } from "node:stream/promises";
 import { Command } from "commander";
 import { counted } from "../io/wording.ts";
-import type { VignettesOptions } from "../jobs/vignettes.ts";
+import type { VignettesOptions } from "../simulate/cohort/vignettes.ts";
+import { wholeNumber } from "./options.ts";
 import { printResult, printWarnings, say } from "./output.ts";
-import { wholeNumber } from "./parse.ts";
 
 export function vignettesCommand(): Command {
   return new Command("vignettes")
@@ -14,8 +14,8 @@ export function vignettesCommand(): Command {
     .option("--save <file>", "write the cohort here instead")
     .option("--json", "print one JSON result")
     .action(async (design: string, flags: VignettesOptions & { json?: boolean }): Promise<void> => {
-      const { vignettes } = await import("../jobs/vignettes.ts");
-      const { cohortLines } = await import("../simulation/cohort/file.ts");
+      const { vignettes } = await import("../simulate/cohort/vignettes.ts");
+      const { cohortLines } = await import("../simulate/cohort/cohort.ts");
       const result = await vignettes(design, flags);
       const lines = cohortLines({ hash: result.cohort, vignettes: result.vignettes });
       if (flags.json) printResult(result, true, () => "");

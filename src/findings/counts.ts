@@ -1,17 +1,41 @@
-/** The findings that fingerprints alone can give: the five dimensions and the chatbot habits. */
-import type { Comparison } from "../compare/comparison.ts";
-import { obstaclesTo } from "../compare/obstacles.ts";
-import { drawsFor } from "../compare/resample.ts";
-import { LEAST_CONVERSATIONS } from "../dimensions/method.ts";
-import { contentHash, type Population } from "../fingerprint/population.ts";
-import { maxTTest } from "../stats/max-t.ts";
+import { contentHash, type Entry, type Population } from "../fingerprint/population.ts";
+import type { Excerpt } from "../fingerprint/sample.ts";
+import { INCIDENTS } from "../instruments/habits/habits.ts";
+import { keptTurns } from "../instruments/measurements.ts";
+import { LEAST_CONVERSATIONS, type Method } from "../instruments/methods/method.ts";
+import type { Comparison } from "../scoring/comparison.ts";
+import { obstaclesTo } from "../scoring/obstacles.ts";
+import { drawsFor } from "../scoring/score.ts";
+import { maxTTest, permutedDifferences, type RatioParts, ratioOfSums } from "../stats/permutation.ts";
 import { type Random, seededRandom } from "../stats/random.ts";
-import { permutedDifferences, type RatioParts, ratioOfSums } from "../stats/ratio-permutation.ts";
-import { tellingExamples } from "./examples.ts";
-import { ALPHA, against, type Explanation, findingOf, LEAST_SIZE, type Skipped } from "./finding.ts";
-import { MEASURES } from "./measures/index.ts";
+import {
+  ALPHA,
+  against,
+  type Example,
+  type Explanation,
+  findingOf,
+  type Gap,
+  LEAST_SIZE,
+  MOST_EXAMPLES,
+  type Skipped,
+} from "./finding.ts";
+import { habitObstacle } from "./incidents.ts";
+import { HABIT_MEASURES } from "./measures/habits.ts";
+import { LABEL_MEASURES } from "./measures/labels.ts";
+import { LENGTH_MEASURES } from "./measures/length.ts";
 import type { Measure } from "./measures/measure.ts";
-import { habitObstacle } from "./obstacles.ts";
+import { VARIETY_MEASURES } from "./measures/variety.ts";
+import { VOCABULARY_MEASURES } from "./measures/vocabulary.ts";
+
+export const MEASURES: readonly Measure[] = [
+  ...LABEL_MEASURES,
+  ...LENGTH_MEASURES,
+  ...VOCABULARY_MEASURES,
+  ...VARIETY_MEASURES,
+  ...HABIT_MEASURES,
+];
+
+/** The findings that fingerprints alone can give: the five dimensions and the chatbot habits. */
 
 interface Measured {
   measure: Measure;
@@ -49,7 +73,11 @@ function usableMeasures(setting: Population, comparison: Comparison): { usable: 
   const usable = MEASURES.filter(({ needs }) => {
     const [kind, reason] =
       "habit" in needs
-        ? [needs.kind, habitObstacle(needs.habit, setting) ?? habitObstacle(needs.habit, comparison.baseline)]
+        ? [
+            needs.kind,
+            habitObstacle(needs.habit, setting, comparison.baseline.signature.habits) ??
+              habitObstacle(needs.habit, comparison.baseline),
+          ]
         : [needs.dimension, obstacles[needs.dimension]];
     if (reason) reasons.set(kind, reason);
     return !reason;
@@ -75,4 +103,36 @@ function countAboveZero(values: Float64Array): number {
   let count = 0;
   for (let index = 0; index < values.length; index++) count += Number(values[index] > 0);
   return count;
+}
+
+/** The conversations that add most to a gap, and in each the turn that adds most; of equals, the longest. */
+function tellingExamples(
+  measure: Measure,
+  { value, human }: Gap,
+  excerpts: readonly Excerpt[],
+  turns: number,
+  method: Method,
+): Example[] {
+  const excess = (amount: number, total: number): number => Math.sign(value - human) * (amount - human * total);
+  const tellingTurn = (entry: Entry): number | undefined =>
+    Array.from({ length: keptTurns(entry, turns) }, (_, turn) => ({
+      turn,
+      excess: measure.count ? excess(...measure.count(entry, turn, turn + 1)) : 1,
+    }))
+      .filter(({ turn, excess }) => excess > 0 && !INCIDENTS.some((incident) => entry.turns[incident]?.[turn]))
+      .sort((a, b) => b.excess - a.excess || entry.turns.words[b.turn] - entry.turns.words[a.turn])[0]?.turn;
+
+  const entries = excerpts.map(({ entry }) => entry);
+  const { amounts, totals } = measure.parts(entries, turns, method);
+  const candidates = excerpts
+    .map((excerpt, index) => ({ ...excerpt, excess: excess(amounts[index], totals[index]) }))
+    .filter(({ excess }) => excess > 0)
+    .sort((a, b) => b.excess - a.excess);
+  const examples: Example[] = [];
+  for (const { conversation, entry } of candidates) {
+    const turn = tellingTurn(entry);
+    if (turn !== undefined) examples.push({ conversation: conversation.id, turn: turn + 1 });
+    if (examples.length === MOST_EXAMPLES) break;
+  }
+  return examples;
 }

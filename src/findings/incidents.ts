@@ -1,11 +1,11 @@
-/** Role breaks and logged errors. Each is a fault in itself, so one is enough, in any turn and at any sample size. */
 import type { Population } from "../fingerprint/population.ts";
 import { excerptsOf } from "../fingerprint/sample.ts";
+import { INCIDENTS } from "../instruments/habits/habits.ts";
 import { counted } from "../io/wording.ts";
-import { INCIDENTS } from "../text/habits/index.ts";
 import { type Advice, type Explanation, findingOf } from "./finding.ts";
-import { habitObstacle } from "./obstacles.ts";
 import { PERCENT } from "./units.ts";
+
+/** Role breaks and logged errors. Each is a fault in itself, so one is enough, in any turn and at any sample size. */
 
 type Incident = (typeof INCIDENTS)[number];
 
@@ -38,7 +38,9 @@ export function incidentFindings(setting: Population, baseline: Population): Exp
       continue;
     }
     const { turns, conversations, share } = occurrences(setting, incident);
-    const human = habitObstacle(incident, baseline) ? null : occurrences(baseline, incident).share;
+    const human = habitObstacle(incident, baseline, setting.signature.habits)
+      ? null
+      : occurrences(baseline, incident).share;
     if (share <= (human ?? 0)) continue;
 
     const people = human === null ? "" : `, against ${PERCENT.show(human)} for people`;
@@ -74,4 +76,18 @@ function occurrences(
     allTurns += flags.length;
   }
   return { turns, conversations, share: turns / allTurns };
+}
+
+/** Why a population's counts of a habit cannot be used, if they cannot. `version` is what they are to be held against. */
+export function habitObstacle(
+  habit: string,
+  { name, signature, conversations, file }: Population,
+  version = signature.habits,
+): string | undefined {
+  const remedy = `Save it again: psifi fingerprint TRANSCRIPTS --save ${file ?? "FILE"}`;
+  if (signature.habits && signature.habits !== version) {
+    return `the habits of "${name}" were counted by ${signature.habits}, not ${version}. ${remedy}`;
+  }
+  const isCounted = signature.habits && conversations.every((entry) => entry.turns[habit]);
+  return isCounted ? undefined : `the fingerprint of "${name}" has no such counts. ${remedy}`;
 }

@@ -13,7 +13,7 @@ const TYPICAL_WORDS = 20;
 export const PERCENT: Unit = {
   name: "percent",
   scale: 100,
-  show: (share) => `${rounded(100 * share)}%`,
+  show: (share) => `${roundedFigure(100 * share)}%`,
   size: cohensH,
 };
 
@@ -21,7 +21,7 @@ export const PERCENT: Unit = {
 export const PER_THOUSAND_WORDS: Unit = {
   name: "per 1,000 words",
   scale: 1000,
-  show: (rate) => rounded(1000 * rate),
+  show: (rate) => roundedFigure(1000 * rate),
   size: (rate, human) => cohensH(-Math.expm1(-TYPICAL_WORDS * rate), -Math.expm1(-TYPICAL_WORDS * human)),
 };
 
@@ -30,14 +30,14 @@ export function amountOf(name: string, scale = 1, weight = 1): Unit {
   return {
     name,
     scale,
-    show: (amount) => rounded(scale * amount),
+    show: (amount) => roundedFigure(scale * amount),
     // A ratio to zero counts as fifty-fold.
     size: (amount, human) => (amount === human ? 0 : weight * Math.min(4, Math.abs(Math.log(amount / human)))),
   };
 }
 
 /** Whole from 10 up, and with the digits that a smaller figure needs. */
-export function rounded(figure: number): string {
+export function roundedFigure(figure: number): string {
   const digits = figure >= 10 ? 0 : figure >= 0.1 ? 1 : 2;
   return String(Number(figure.toFixed(digits)));
 }

@@ -1,14 +1,17 @@
-/** The fingerprint file: JSON Lines, a header and then a line a conversation. */
+import { statSync } from "node:fs";
 import { open, stat } from "node:fs/promises";
 import { createInterface } from "node:readline";
 import { pipeline, type Readable } from "node:stream";
 import { constants, createGunzip } from "node:zlib";
+import { KEPT_TURNS, MARKER_KINDS } from "../instruments/measurements.ts";
+import { formatSignature, parseSignature } from "../instruments/signature.ts";
 import { writeAtomically } from "../io/atomic.ts";
 import { PsifiError } from "../io/errors.ts";
 import { counted } from "../io/wording.ts";
+import { LABEL_SET_NAMES, LABEL_SETS } from "../transcripts/labels.ts";
 import { byContent, type Entry, type Fingerprint, type Population } from "./population.ts";
-import { entryFault, type Header, headerFault, SCHEMA } from "./schema.ts";
-import { formatSignature, parseSignature } from "./signature.ts";
+
+/** The fingerprint file: JSON Lines, a header and then a line a conversation. */
 
 const HEADER_START = /^\s*\{\s*"kind"\s*:\s*"fingerprint"/;
 const LINES_A_CHUNK = 100;
@@ -20,7 +23,7 @@ export function saveFingerprint(path: string, fingerprint: Fingerprint): Promise
 function* linesOf({ signature, baseline, shard, settings }: Fingerprint): Generator<string> {
   const header: Header = {
     kind: "fingerprint",
-    schema: SCHEMA,
+    schema: FINGERPRINT_SCHEMA,
     signature: formatSignature(signature),
     baseline,
     shard,
@@ -91,4 +94,78 @@ async function openBytes(path: string, most = Infinity): Promise<Readable> {
   const finishFlush = most === Infinity ? constants.Z_FINISH : constants.Z_SYNC_FLUSH;
   // The error reaches whoever reads the result.
   return pipeline(bytes, createGunzip({ finishFlush }), () => {});
+}
+
+const FINGERPRINT_SCHEMA = 1;
+
+export interface Header extends Pick<Fingerprint, "baseline" | "shard"> {
+  kind: "fingerprint";
+  schema: number;
+  signature: string;
+  settings: { name: string; conversations: number }[];
+}
+
+const COUNT_ARRAYS = ["words", "characters", "sentences", ...MARKER_KINDS];
+const SIGNATURE_PARTS = ["method", "labeler", ...MARKER_KINDS];
+
+// These checks are written out, not zod's, because they run on every number of files with millions.
+
+function headerFault(header: Partial<Header> | null): string | undefined {
+  if (header?.kind !== "fingerprint" || !isCount(header.schema)) return "the first line is not a fingerprint's header";
+  if (header.schema > FINGERPRINT_SCHEMA) return `it has schema ${header.schema}, from a newer psifi. Upgrade psifi`;
+  const { signature, settings, shard, baseline } = header;
+  const parts = typeof signature === "string" ? parseSignature(signature) : {};
+  if (!SIGNATURE_PARTS.every((part) => parts[part])) return "its signature is incomplete";
+  const isListed =
+    Array.isArray(settings) && settings.every((each) => isText(each?.name) && isCount(each.conversations));
+  if (!isListed) return "its header does not list its settings";
+  if (shard && !(isCount(shard.index) && isCount(shard.count) && isText(shard.input))) return "its shard is damaged";
+  return baseline === undefined || isText(baseline) ? undefined : "its baseline is not a name";
+}
+
+function entryFault(
+  entry: (Partial<Entry> & { setting?: string }) | null,
+  settings: ReadonlyMap<string | undefined, unknown>,
+): string | undefined {
+  if (!entry || !settings.has(entry.setting)) return "the line belongs to no setting in the header";
+  const { hash, id, profile, patientTurns, words, mtld, turns } = entry;
+  if (!isText(hash) || !/^[\da-f]{16}$/.test(hash) || !isText(id) || !isText(profile ?? "")) return "a hash is damaged";
+  if (!isCount(patientTurns) || patientTurns < 1 || !isCount(words) || !isMtld(mtld) || !turns) {
+    return "the conversation's totals are damaged";
+  }
+  const length = Math.min(patientTurns, KEPT_TURNS);
+  const damaged = [...COUNT_ARRAYS, "mtld", ...Object.keys(turns)].find((name) => {
+    const values = turns[name];
+    return !Array.isArray(values) || values.length !== length || !values.every(checkFor(name));
+  });
+  return damaged && `"${damaged}" must hold a valid value for each of ${length} turns`;
+}
+
+function checkFor(name: string): (value: unknown) => boolean {
+  if (COUNT_ARRAYS.includes(name)) return isCount;
+  if (name === "mtld") return isMtld;
+  const kind = LABEL_SET_NAMES.find((candidate) => candidate === name);
+  if (kind) return (value) => value === null || (isCount(value) && value < LABEL_SETS[kind].length);
+  return (value) => value === null || Number.isFinite(value);
+}
+
+function isCount(value: unknown): value is number {
+  return Number.isInteger(value) && (value as number) >= 0;
+}
+
+function isMtld(value: unknown): boolean {
+  return value === null || (Number.isFinite(value) && (value as number) >= 0);
+}
+
+function isText(value: unknown): value is string {
+  return typeof value === "string";
+}
+
+/** Transcripts are JSON Lines too, and a slip of the shell must not cost anyone theirs. */
+export async function requireReplaceable(path: string): Promise<void> {
+  const existing = statSync(path, { throwIfNoEntry: false });
+  if (!existing || (existing.isFile() ? existing.size === 0 : !existing.isDirectory())) return;
+  if (!(await isFingerprint(path))) {
+    throw new PsifiError(`${path} exists and is not a fingerprint, so it will not be replaced. Choose another file.`);
+  }
 }

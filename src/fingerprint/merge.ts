@@ -1,16 +1,17 @@
+import { formatSignature } from "../instruments/signature.ts";
 import { PsifiError } from "../io/errors.ts";
+import { compareText } from "../io/grouping.ts";
 import { listed } from "../io/wording.ts";
-import { byContent, compareText, contentHash, type Fingerprint, type Population } from "./population.ts";
-import { formatSignature } from "./signature.ts";
+import { byContent, contentHash, type Fingerprint, type Population } from "./population.ts";
 
 /** A fingerprint, and what to call it in a message. */
-export interface Part {
+export interface FingerprintPart {
   origin: string;
   fingerprint: Fingerprint;
 }
 
 /** Joins parts measured alike, pooling settings of one name. Shards must be all the shards of one run, each once. */
-export function mergeFingerprints(parts: readonly Part[]): Fingerprint {
+export function mergeFingerprints(parts: readonly FingerprintPart[]): Fingerprint {
   const [first] = parts;
   const signature = formatSignature(first.fingerprint.signature);
   for (const { origin, fingerprint } of parts) {
@@ -32,7 +33,7 @@ export function mergeFingerprints(parts: readonly Part[]): Fingerprint {
       }
       origins.set(content, origin);
       const earlier = settings.get(setting.name);
-      settings.set(setting.name, earlier ? pool(setting.name, [earlier, setting]) : setting);
+      settings.set(setting.name, earlier ? pooledPopulation(setting.name, [earlier, setting]) : setting);
     }
   }
   const { baseline, signature: parsed } = first.fingerprint;
@@ -40,13 +41,13 @@ export function mergeFingerprints(parts: readonly Part[]): Fingerprint {
 }
 
 /** Several populations, measured alike, as one. */
-export function pool(name: string, populations: readonly Population[]): Population {
+export function pooledPopulation(name: string, populations: readonly Population[]): Population {
   const conversations = populations.flatMap((population) => population.conversations).sort(byContent);
   return { name, signature: populations[0].signature, conversations, file: populations[0].file };
 }
 
-function requireEveryShard(parts: readonly Part[]): void {
-  const model = parts.find((part) => part.fingerprint.shard) as Part;
+function requireEveryShard(parts: readonly FingerprintPart[]): void {
+  const model = parts.find((part) => part.fingerprint.shard) as FingerprintPart;
   const { count, input } = model.fingerprint.shard as NonNullable<Fingerprint["shard"]>;
   const seen = new Map<number, string>();
   for (const { origin, fingerprint } of parts) {

@@ -1,8 +1,9 @@
-import type { Measurements } from "../dimensions/measurements.ts";
+import type { Measurements } from "../instruments/measurements.ts";
+import type { Signature } from "../instruments/signature.ts";
+import { compareText } from "../io/grouping.ts";
+import { shortHash } from "../io/hash.ts";
 import type { ReadNotes } from "../transcripts/reading.ts";
-import { shortHash } from "./hash.ts";
 import type { Sample } from "./sample.ts";
-import type { Signature } from "./signature.ts";
 
 /** One conversation in a fingerprint. */
 export interface Entry extends Measurements {
@@ -56,11 +57,6 @@ export function byContent(first: Entry, second: Entry): number {
 
 function tieBreaker({ turns, profile, metadata, id }: Entry): string {
   return JSON.stringify([turns, profile, metadata, id]);
-}
-
-/** By code unit: `localeCompare` differs between machines. */
-export function compareText(first: string, second: string): number {
-  return Number(first > second) - Number(first < second);
 }
 
 export function contentHash(conversations: readonly Entry[]): string {

@@ -1,8 +1,9 @@
-import { KEPT_TURNS } from "../dimensions/measurements.ts";
-import { INCIDENTS } from "../text/habits/index.ts";
+import { INCIDENTS } from "../instruments/habits/habits.ts";
+import { KEPT_TURNS } from "../instruments/measurements.ts";
+import { compareText } from "../io/grouping.ts";
+import { shortHash } from "../io/hash.ts";
 import type { Conversation } from "../transcripts/conversation.ts";
-import { shortHash } from "./hash.ts";
-import { byContent, compareText, type Entry } from "./population.ts";
+import { byContent, type Entry } from "./population.ts";
 
 /** A conversation's text, up to its 40th turn, beside its numbers and labels. */
 export interface Excerpt {

@@ -1,10 +1,17 @@
 import { randomBytes } from "node:crypto";
-import { createWriteStream, existsSync, mkdirSync, realpathSync, renameSync, statSync } from "node:fs";
+import { createWriteStream, existsSync, mkdirSync, realpathSync, renameSync, rmSync, statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { createGzip } from "node:zlib";
-import { discardDraft, drafts } from "./drafts.ts";
-import { PsifiError } from "./errors.ts";
+import { fileFault, PsifiError } from "./errors.ts";
+
+/** Files that are still being written, and are to be renamed when whole. */
+export const drafts: Set<string> = new Set();
+
+export function discardDraft(draft: string): void {
+  rmSync(draft, { force: true });
+  drafts.delete(draft);
+}
 
 export type Content = string | Uint8Array | Iterable<string> | AsyncIterable<string>;
 
@@ -49,7 +56,11 @@ async function naming(path: string, action: () => Promise<void>): Promise<void> 
   try {
     await action();
   } catch (error) {
-    if (!(error instanceof Error && "syscall" in error)) throw error;
-    throw new PsifiError(`Cannot write ${path}: ${error.message.split(",")[0]}.`, { cause: error });
+    throw fileFault("write", path, error);
   }
+}
+
+/** Writes files, named relative to `folder`, all or none. Other files there are left alone. */
+export function writeFolder(folder: string, files: readonly (readonly [string, Content])[]): Promise<void> {
+  return writeAllAtomically(files.map(([name, content]) => [join(folder, name), content]));
 }

@@ -2,3 +2,16 @@
 export class PsifiError extends Error {
   override name = "PsifiError";
 }
+
+export function requireWholeNumber(flag: string, value: number | undefined, least: number, most: number): void {
+  if (value === undefined || (Number.isInteger(value) && value >= least && value <= most)) return;
+  throw new PsifiError(`${flag} must be a whole number from ${least} to ${most}; it is ${value}.`);
+}
+
+/** Puts a file system's refusal in words, and leaves any other error as it is. */
+export function fileFault(action: "read" | "write" | "use", path: string, error: unknown): unknown {
+  if (!(error instanceof Error && "syscall" in error)) return error;
+  const cause = error.message.replace(/^\w+: /, "").split(",")[0];
+  const isFolder = "code" in error && error.code === "EISDIR";
+  return new PsifiError(`Cannot ${action} ${path}: ${isFolder ? "it is a folder" : cause}.`, { cause: error });
+}

@@ -1,7 +1,7 @@
 import { isUtf8 } from "node:buffer";
 import { readFile } from "node:fs/promises";
 import { decode, labelToName } from "whatwg-encoding";
-import { PsifiError } from "./errors.ts";
+import { fileFault, PsifiError } from "./errors.ts";
 
 export const NOT_UNICODE = "this is not UTF-8 text. Save the file as UTF-8.";
 
@@ -34,17 +34,9 @@ export function lineAt(text: string, offset: number): number {
 }
 
 export async function readText(path: string): Promise<string> {
-  const bytes = await readFile(path).catch((error) => Promise.reject(unreadable(path, error)));
+  const bytes = await readFile(path).catch((error) => Promise.reject(fileFault("read", path, error)));
   const text = decodeText(bytes);
   const line = undecodedLine(text, bytes);
   if (line) throw new PsifiError(`${path}:${line}: ${NOT_UNICODE}`);
   return withLineFeeds(text);
-}
-
-/** Puts a file system's refusal in words, and leaves any other error as it is. */
-export function unreadable(path: string, error: unknown): unknown {
-  if (!(error instanceof Error && "syscall" in error)) return error;
-  const cause = error.message.replace(/^\w+: /, "").split(",")[0];
-  const isFolder = "code" in error && error.code === "EISDIR";
-  return new PsifiError(`Cannot read ${path}: ${isFolder ? "it is a folder" : cause}.`, { cause: error });
 }

@@ -59,3 +59,15 @@ export function describePlan({ model, host, calls, cached, inputTokens }: LlmPla
   const needed = `${counted(calls, "call")} to ${model} at ${host}, with about ${counted(inputTokens, "input token")}`;
   return `Would make ${needed}. The cache already answers ${counted(cached, "call")}.`;
 }
+
+/** Null where they were not counted. */
+export interface Tokens {
+  input: number | null;
+  output: number | null;
+}
+
+export function sumOfTokens(all: readonly Tokens[]): Tokens {
+  const sum = (key: keyof Tokens): number | null =>
+    all.some((tokens) => tokens[key] === null) ? null : all.reduce((total, tokens) => total + (tokens[key] ?? 0), 0);
+  return { input: sum("input"), output: sum("output") };
+}

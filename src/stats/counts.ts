@@ -2,7 +2,7 @@
 export type Counts = Float64Array;
 
 /** What one conversation adds: cell, amount, cell, amount. */
-export type Row = Int32Array;
+export type CountRow = Int32Array;
 
 /** Hands out the cells of a `Counts`. Make every row before the first sum, since rows may claim cells. */
 export class Cells {
@@ -14,13 +14,21 @@ export class Cells {
     return this.size - count;
   }
 
-  sum(rows: Iterable<Row>): Counts {
+  sum(rows: Iterable<CountRow>): Counts {
     const counts = new Float64Array(this.size);
     for (const row of rows) addRow(counts, row, 1);
     return counts;
   }
+
+  /** Adds the rows at these indexes to `counts`. A row that was drawn several times is added once, multiplied. */
+  sumOfDrawn(rows: readonly CountRow[], drawn: Int32Array, counts: Counts = this.sum([])): Counts {
+    const times = new Int32Array(rows.length);
+    for (let draw = 0; draw < drawn.length; draw++) times[drawn[draw]]++;
+    for (let index = 0; index < rows.length; index++) if (times[index] > 0) addRow(counts, rows[index], times[index]);
+    return counts;
+  }
 }
 
-export function addRow(counts: Counts, row: Row, times: number): void {
+export function addRow(counts: Counts, row: CountRow, times: number): void {
   for (let index = 0; index < row.length; index += 2) counts[row[index]] += times * row[index + 1];
 }

@@ -1,7 +1,6 @@
 import { readdirSync, realpathSync, type Stats, statSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
-import { PsifiError } from "../io/errors.ts";
-import { unreadable } from "../io/text.ts";
+import { fileFault, PsifiError } from "../io/errors.ts";
 import { quotedText } from "./faults.ts";
 import type { Input, Source } from "./reading.ts";
 
@@ -38,7 +37,7 @@ export function statOf(path: string): Stats | undefined {
   } catch (error) {
     const absent = ["ENOENT", "ENOTDIR", "ENAMETOOLONG", "ELOOP", "ERR_INVALID_ARG_VALUE"];
     if (absent.includes((error as NodeJS.ErrnoException).code ?? "")) return undefined;
-    throw unreadable(path, error);
+    throw fileFault("read", path, error);
   }
 }
 
@@ -93,7 +92,7 @@ function gather(root: string, paths: readonly string[]): Source {
   try {
     for (const path of paths.toSorted()) visit(path, true);
   } catch (error) {
-    throw unreadable((error as NodeJS.ErrnoException).path ?? root, error);
+    throw fileFault("read", (error as NodeJS.ErrnoException).path ?? root, error);
   }
   if (source.files.length === 0) throw new PsifiError(`${root}: the folder holds no files.`);
   return source;

@@ -2,7 +2,8 @@ import { createReadStream, readFileSync } from "node:fs";
 import { basename } from "node:path";
 import { pipeline } from "node:stream";
 import { createGunzip } from "node:zlib";
-import { decodeText, unreadable } from "../io/text.ts";
+import { fileFault } from "../io/errors.ts";
+import { decodeText } from "../io/text.ts";
 import { briefMessageOf, FaultError, invalidRecord, strayFile } from "./faults.ts";
 import { statOf } from "./inputs.ts";
 import { BATCH_BYTES, requireExpansion, requireRecordSize } from "./limits.ts";
@@ -87,7 +88,7 @@ async function* storedPieces(path: string, isSmall: boolean, onRead?: (bytes: nu
       yield piece;
     }
   } catch (error) {
-    throw unreadable(path, error);
+    throw fileFault("read", path, error);
   }
 }
 

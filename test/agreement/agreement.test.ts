@@ -3,10 +3,10 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { parse } from "csv-parse/sync";
 import { afterEach, beforeEach, describe, expect, test } from "vitest";
-import { agreement } from "../../src/jobs/agreement.ts";
-import { label } from "../../src/jobs/label.ts";
-import { toCsv } from "../../src/report/csv.ts";
-import { renderAgreement } from "../../src/report/terminal/agreement.ts";
+import { agreement } from "../../src/agreement/agreement.ts";
+import { renderAgreement } from "../../src/agreement/terminal.ts";
+import { label } from "../../src/label/label.ts";
+import { toCsv } from "../../src/render/csv.ts";
 import { patientTurns } from "../../src/transcripts/conversation.ts";
 
 let folder: string;

@@ -1,8 +1,8 @@
 import { pathToFileURL } from "node:url";
 import { expect, onTestFinished, test } from "vitest";
-import { judge } from "../../src/jobs/judge.ts";
+import { judge } from "../../src/judge/judge.ts";
 import { freshCache, scriptedServer } from "../llm/server.ts";
-import { chat, folderWith, judging } from "../simulation/stage.ts";
+import { chat, folderWith, judging } from "../simulate/stage.ts";
 import { launchChromium } from "./chromium.ts";
 
 const MARKUP = '</script><img src=x onerror="document.title=1">';

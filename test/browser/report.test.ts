@@ -3,11 +3,11 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { afterAll, expect, onTestFinished, test } from "vitest";
-import { check } from "../../src/jobs/check.ts";
-import { styleOf } from "../../src/report/charts/series.ts";
+import { check } from "../../src/check/check.ts";
+import { styleOf } from "../../src/render/charts/theme.ts";
 import { embeddings, freshCache, scriptedServer } from "../llm/server.ts";
 import { AGAINST_PEOPLE, people, setting } from "../people.ts";
-import { AWKWARD, AWKWARD_NAMES, MARKUP, report, THREE, written } from "../report/run.ts";
+import { AWKWARD, AWKWARD_NAMES, MARKUP, report, THREE, written } from "../render/run.ts";
 import { launchChromium } from "./chromium.ts";
 
 const PHONE = { viewport: { width: 360, height: 740 } };

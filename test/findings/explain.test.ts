@@ -1,8 +1,7 @@
 import { describe, expect, test } from "vitest";
-import { BASELINES } from "../../src/corpus/baselines.ts";
-import { loadTextRates } from "../../src/corpus/text-rates.ts";
-import { psiBench } from "../../src/dimensions/psi-bench-method.ts";
-import { explain } from "../../src/findings/index.ts";
+import { BASELINES, loadTextRates } from "../../src/baselines/shipped.ts";
+import { explain } from "../../src/findings/explain.ts";
+import { psiBench1 } from "../../src/instruments/methods/psi-bench.ts";
 import { cohort, comparisonWith, measured, populationOf } from "./populations.ts";
 
 const text = cohort("people", 150);
@@ -58,7 +57,7 @@ describe("findings from counts", () => {
     expect((await fromCounts(setting)).findings).toEqual([]);
   });
 
-  test.each([{}, { method: psiBench }])("turns that only one side reaches are not compared", async (terms) => {
+  test.each([{}, { method: psiBench1 }])("turns that only one side reaches are not compared", async (terms) => {
     const longer = cohort("simulator", 30, ({ turn }) => (turn > 10 ? { content: "So — yes." } : {}), 14);
     expect((await fromCounts(settingOf(longer), terms)).findings).toEqual([]);
   });

@@ -1,9 +1,8 @@
-import { DIMENSION_NAMES } from "../../src/dimensions/dimension.ts";
-import { standard } from "../../src/dimensions/standard-method.ts";
+import { measureTexts } from "../../src/fingerprint/build.ts";
+import { planMeasuring } from "../../src/fingerprint/plan.ts";
 import { byContent } from "../../src/fingerprint/population.ts";
 import { drawSample } from "../../src/fingerprint/sample.ts";
-import { measureTexts } from "../../src/jobs/measure-batch.ts";
-import { planMeasuring } from "../../src/jobs/plan.ts";
+import { standard1 } from "../../src/instruments/methods/standard.ts";
 import { sampleOf, seededRandom } from "../../src/stats/random.ts";
 
 const plan = await planMeasuring({ labeler: "given" });
@@ -22,7 +21,15 @@ export function populationOf(name, excerpts) {
 export function comparisonWith(people, terms = {}) {
   const baseline = { version: "own-test", about: null, ...people };
   const run = { baseline: people.conversations, settings: [] };
-  return { method: standard, baseline, run, dimensions: DIMENSION_NAMES, turns: undefined, seed: 0, ...terms };
+  return {
+    method: standard1,
+    baseline,
+    run,
+    dimensions: Object.keys(standard1.dimensions),
+    turns: undefined,
+    seed: 0,
+    ...terms,
+  };
 }
 
 const WORDS = (

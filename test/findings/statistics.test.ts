@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
 import { logOddsScore } from "../../src/stats/log-odds.ts";
+import { permutedDifferences } from "../../src/stats/permutation.ts";
 import { seededRandom } from "../../src/stats/random.ts";
 import { criticalValue, rateOf } from "../../src/stats/rate.ts";
-import { permutedDifferences } from "../../src/stats/ratio-permutation.ts";
 
 test("critical values", () => {
   // scipy.stats.t.isf(0.0025, 9), t.isf(0.000625, 39), norm.isf(5e-8)

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { agreement } from "../../src/jobs/agreement.ts";
+import { agreement } from "../../src/agreement/agreement.ts";
 import { dataPath } from "./data.ts";
 
 const ANNOMI = dataPath("ratings", "annomi-client-talk.csv");

@@ -1,12 +1,12 @@
 import { expect, test } from "vitest";
 import { compare, kappaOf } from "../../scripts/classifier/evaluation.ts";
 import { addLabels, publicDialogues, writtenDialogues } from "../../scripts/classifier/sources.ts";
-import { builtinLabeler } from "../../src/labelers/builtin/index.ts";
+import { builtin1 } from "../../src/instruments/labelers/builtin/builtin-1.ts";
 import { dataPath } from "./data.ts";
 
 test.each(["nep", "valence"])("%s reaches kappa 0.60 on typed human chat that it was not trained on", (kind) => {
   const chat = publicDialogues(dataPath()).filter(({ use }) => use === "validation");
-  const comparisons = compare(chat, builtinLabeler());
+  const comparisons = compare(chat, builtin1.label);
   expect(comparisons.flatMap(({ given }) => given)).toHaveLength(969);
   expect(kappaOf(comparisons, kind).value).toBeGreaterThan(0.6);
 });

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { baselineText } from "../../src/corpus/download.ts";
-import { getCorpus } from "../../src/jobs/get-corpus.ts";
+import { baselineText } from "../../src/baselines/download.ts";
+import { getCorpus } from "../../src/corpus/corpus.ts";
 import { freshCache } from "../llm/server.ts";
 import { dataPath } from "./data.ts";
 

@@ -1,8 +1,8 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { beforeAll, describe, expect, test } from "vitest";
-import { explain } from "../../src/findings/index.ts";
+import { analyze } from "../../src/analyze/analyze.ts";
+import { explain } from "../../src/findings/explain.ts";
 import { populationWarnings } from "../../src/fingerprint/warnings.ts";
-import { analyze } from "../../src/jobs/analyze.ts";
 import { sampleOf, seededRandom } from "../../src/stats/random.ts";
 import { comparisonWith, measured, populationOf } from "../findings/populations.ts";
 import { dataPath } from "./data.ts";

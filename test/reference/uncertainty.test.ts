@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { checked, DEFAULT_COMPARISON, measured, SIMULATORS } from "../../scripts/validate/data.ts";
 import { falseAlarms, humanCoverage, nullCases } from "../../scripts/validate/experiments.ts";
-import { scoreSetting } from "../../src/compare/score.ts";
+import { scoreSetting } from "../../src/scoring/score.ts";
 import "./data.ts";
 
 test("an unchanged simulator fails at most 8% of checks", { timeout: 600_000 }, async () => {

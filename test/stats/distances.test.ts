@@ -1,9 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { wassersteinDistance } from "../../src/stats/histogram.ts";
-import { jensenShannonDistance } from "../../src/stats/jensen-shannon.ts";
-import { frechetDistance } from "../../src/stats/vectors/frechet.ts";
-import { squaredMmd } from "../../src/stats/vectors/mmd.ts";
-import { principalPlane } from "../../src/stats/vectors/principal-plane.ts";
+import { jensenShannonDistance, wassersteinDistance } from "../../src/stats/distances.ts";
+import { frechetDistance, principalPlane, squaredMmd } from "../../src/stats/vectors.ts";
 
 test("Jensen-Shannon distance", () => {
   // scipy.spatial.distance.jensenshannon([3, 1, 0, 6], [2, 2, 5, 1], base=2)

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { inspect } from "../../src/jobs/inspect.ts";
+import { inspect } from "../../src/inspect/inspect.ts";
 import { readSettings, readWarnings, requireKnownNames, resolveInputs } from "../../src/transcripts/read.ts";
 import { jsonLines, said, scratch } from "./scratch.ts";
 

@@ -1,5 +1,3 @@
-/** Habits of a chatbot. Only having more of one than people do is a fault. */
-import type { Habit } from "../../text/habits/index.ts";
 import { type Advice, advice } from "../finding.ts";
 import { PERCENT } from "../units.ts";
 import { type Measure, overTurns, turnsWith } from "./measure.ts";
@@ -67,7 +65,7 @@ export const HABIT_MEASURES: Measure[] = [
   ),
 ];
 
-function habit(name: Habit, what: string, more: Advice): Measure {
+function habit(name: string, what: string, more: Advice): Measure {
   return {
     needs: { habit: name, kind: more.kind },
     unit: PERCENT,

@@ -1,6 +1,6 @@
 /** NEP and valence: which way a setting leans, and when. */
 
-import { KEPT_TURNS } from "../../dimensions/measurements.ts";
+import { KEPT_TURNS } from "../../instruments/measurements.ts";
 import { LABEL_CLASSES, type LabelKind, type Nep, type Valence } from "../../transcripts/labels.ts";
 import { advice } from "../finding.ts";
 import { PERCENT } from "../units.ts";

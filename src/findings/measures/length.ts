@@ -1,4 +1,4 @@
-import { wordsIn, wordsPerSentenceIn } from "../../dimensions/measurements.ts";
+import { wordsIn, wordsPerSentenceIn } from "../../instruments/measurements.ts";
 import { advice } from "../finding.ts";
 import { amountOf, PERCENT } from "../units.ts";
 import { type Count, type Measure, overTurns, turnsWith } from "./measure.ts";

@@ -1,8 +1,7 @@
-import type { DimensionName } from "../../dimensions/dimension.ts";
-import { keptTurns, type Measurements } from "../../dimensions/measurements.ts";
-import type { Method } from "../../dimensions/method.ts";
-import type { RatioParts } from "../../stats/ratio-permutation.ts";
-import type { Habit } from "../../text/habits/index.ts";
+import { keptTurns, type Measurements } from "../../instruments/measurements.ts";
+import type { Method } from "../../instruments/methods/method.ts";
+import type { DimensionName } from "../../instruments/registry.ts";
+import type { RatioParts } from "../../stats/permutation.ts";
 import type { Advice } from "../finding.ts";
 import type { Unit } from "../units.ts";
 
@@ -11,7 +10,7 @@ export type Count = (conversation: Measurements, start: number, end: number) => 
 
 /** A ratio of sums over conversations, in which a setting may differ from people. */
 export interface Measure {
-  needs: { dimension: DimensionName } | { habit: Habit; kind: string };
+  needs: { dimension: DimensionName } | { habit: string; kind: string };
   unit: Unit;
   /** The evidence, with a # for the setting's figure. */
   what(turns: number): string;

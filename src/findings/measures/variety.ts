@@ -1,10 +1,10 @@
 /** Too little variety between patients: each one's distance from its own side's median, as in Brown and Forsythe. */
 import { median } from "simple-statistics";
-import { keptTurns, type Measurements } from "../../dimensions/measurements.ts";
-import type { Method } from "../../dimensions/method.ts";
-import { smallerOverLarger } from "../../stats/ratio.ts";
+import { keptTurns, type Measurements } from "../../instruments/measurements.ts";
+import type { Method } from "../../instruments/methods/method.ts";
+import { smallerOverLarger } from "../../stats/distances.ts";
 import { advice } from "../finding.ts";
-import { amountOf, rounded, type Unit } from "../units.ts";
+import { amountOf, roundedFigure, type Unit } from "../units.ts";
 import { turnsLabelled } from "./labels.ts";
 import { wordsPerMessage } from "./length.ts";
 import { type Count, type Measure, partsOf } from "./measure.ts";
@@ -16,7 +16,7 @@ const missingSpread: Unit["size"] = (spread, human) => 1 - smallerOverLarger(spr
 const LOG_DISTANCE: Unit = {
   name: "mean distance from the median, in logs",
   scale: 1,
-  show: (distance) => `${rounded(100 * Math.expm1(distance))}%`,
+  show: (distance) => `${roundedFigure(100 * Math.expm1(distance))}%`,
   size: missingSpread,
 };
 const POINTS: Unit = { ...amountOf("mean distance from the median, in points", 100), size: missingSpread };

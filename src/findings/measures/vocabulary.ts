@@ -1,5 +1,5 @@
 /** Lexical diversity and the markers of depression. */
-import type { MarkerKind } from "../../dimensions/measurements.ts";
+import type { MarkerKind } from "../../instruments/measurements.ts";
 import { advice } from "../finding.ts";
 import { amountOf, PER_THOUSAND_WORDS } from "../units.ts";
 import { type Measure, overTurns, partsOf, sumOver } from "./measure.ts";

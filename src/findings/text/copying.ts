@@ -1,7 +1,6 @@
 /** Text copied from the baseline. The finding says where, and quotes none of it. */
-import { maxTTest } from "../../stats/max-t.ts";
+import { maxTTest, permutedDifferences, ratioOfSums } from "../../stats/permutation.ts";
 import type { Random } from "../../stats/random.ts";
-import { permutedDifferences, ratioOfSums } from "../../stats/ratio-permutation.ts";
 import { ALPHA, advice, against, type Example, type Finding, findingOf } from "../finding.ts";
 import { partsOf } from "../measures/measure.ts";
 import { PERCENT } from "../units.ts";

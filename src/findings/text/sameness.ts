@@ -3,13 +3,12 @@
  * conversations, are the same words: unlike a count of repeats, it does not grow with the amount of text.
  */
 import { sum } from "simple-statistics";
-import type { TextRates } from "../../corpus/text-rates.ts";
+import type { TextRates } from "../../baselines/shipped.ts";
 import { listed } from "../../io/wording.ts";
 import { type Rate, rateOf, ratesDiffer } from "../../stats/rate.ts";
 import { type Advice, ALPHA, advice, against, type Finding, findingOf, LEAST_SIZE } from "../finding.ts";
 import { amountOf, PERCENT, type Unit } from "../units.ts";
-import { LEAST_SHARING, PhraseCounts, type Selector, withinSentences } from "./phrases.ts";
-import { distinctPhrases } from "./quoting.ts";
+import { distinctPhrases, LEAST_SHARING, PhraseCounts, type Selector, withinSentences } from "./phrases.ts";
 import type { Reading } from "./reading.ts";
 
 const OPENING_WORDS = 3;

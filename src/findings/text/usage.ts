@@ -5,8 +5,7 @@ import { logOddsScore, type Usage } from "../../stats/log-odds.ts";
 import { criticalValue } from "../../stats/rate.ts";
 import { type Advice, ALPHA, advice, type Finding, findingOf } from "../finding.ts";
 import { PER_THOUSAND_WORDS } from "../units.ts";
-import { LEAST_SHARING, PhraseCounts, type Selector, withinSentences } from "./phrases.ts";
-import { distinctPhrases } from "./quoting.ts";
+import { distinctPhrases, LEAST_SHARING, PhraseCounts, type Selector, withinSentences } from "./phrases.ts";
 import { countWords, type Reading } from "./reading.ts";
 
 export const SHORT_PHRASES: readonly Selector[] = [1, 2, 3].map(withinSentences);

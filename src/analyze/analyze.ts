@@ -1,0 +1,82 @@
+import { openBaseline } from "../baselines/open.ts";
+import { OWN_BASELINE } from "../baselines/shipped.ts";
+import type { AnalysisResult } from "../findings/analysis.ts";
+import { explainedLeaderboard } from "../findings/analysis.ts";
+import type { Overlap } from "../findings/overlap.ts";
+import { firstFingerprint, openInputs, populationsOf, sourcesOf } from "../fingerprint/inputs.ts";
+import { asList, planMeasuring, requireValidOptions, type ScoreOptions } from "../fingerprint/plan.ts";
+import type { Population } from "../fingerprint/population.ts";
+import { writeFolder } from "../io/atomic.ts";
+import { PsifiError } from "../io/errors.ts";
+import { type Embedder, type EmbeddingOptions, openEmbedder } from "../llm/embedder.ts";
+import type { Comparison } from "../scoring/comparison.ts";
+import { comparisonOf, forScoring } from "../scoring/comparison.ts";
+import { requireFields } from "../scoring/leaderboard.ts";
+import type { Conversation } from "../transcripts/conversation.ts";
+import { requireKnownNames } from "../transcripts/read.ts";
+import type { Input } from "../transcripts/reading.ts";
+
+export interface AnalyzeOptions extends ScoreOptions, EmbeddingOptions {
+  /** A folder for `report.html`, `result.json`, tables and charts. Without it, nothing is written. */
+  out?: string;
+  /** False keeps all message text out of the report, and quoted phrases out of the findings. */
+  text?: boolean;
+}
+
+/** Scores and ranks settings against a human baseline, and says what gives each away. */
+export async function analyze(inputs: Input | readonly Input[], options: AnalyzeOptions = {}): Promise<AnalysisResult> {
+  requireValidOptions(options);
+  const opened = await openInputs(asList(inputs));
+  const stored = firstFingerprint(opened);
+  // Transcripts beside a fingerprint that was saved without labels are still labelled.
+  const needsLabels = opened.transcripts.length > 0 && ["none", "given"].includes(stored?.signature.labeler ?? "");
+  const plan = await planMeasuring(
+    { ...options, labeler: options.labeler ?? (needsLabels ? "builtin" : undefined) },
+    stored,
+  );
+  const recorded = stored?.baseline === OWN_BASELINE ? undefined : stored?.baseline;
+  const openedBaseline = await openBaseline(options.baseline ?? recorded, plan, forScoring(options));
+  requireKnownNames([...sourcesOf(opened), ...sourcesOf(openedBaseline.inputs)], options);
+  const embedder = options.embeddings === undefined ? undefined : await openEmbedder(options.embeddings, options);
+
+  const measured = await populationsOf(opened, plan, forScoring(options));
+  requireFields(measured.settings, options.by ?? []);
+  const loaded = await openedBaseline.load();
+  const comparison = comparisonOf(measured.settings, loaded, plan, options);
+  const warnings = [...measured.warnings, ...loaded.warnings];
+  const baselineText = await loaded.text();
+  const { by, note, onProgress, text = true } = options;
+  const extras = { by, note, onProgress, text, warnings };
+  const { result, settings } = await explainedLeaderboard(measured.settings, comparison, baselineText, extras);
+  if (embedder) result.overlap = await overlapOf(settings, comparison, baselineText, embedder);
+
+  if (options.out !== undefined) {
+    const { analysisFiles } = await import("./files.ts");
+    const content = {
+      result,
+      settings,
+      method: comparison.method,
+      lexicons: plan.lexicons,
+      text,
+    };
+    await writeFolder(options.out, await analysisFiles(content));
+  }
+  return result;
+}
+
+async function overlapOf(
+  settings: readonly Population[],
+  comparison: Comparison,
+  baselineText: readonly Conversation[] | undefined,
+  embedder: Embedder,
+): Promise<Overlap> {
+  const { name, file } = comparison.baseline;
+  if (!baselineText) {
+    const remedy = file
+      ? "Give its transcripts as --baseline, not its fingerprint."
+      : `Get it: psifi corpus get ${name}`;
+    throw new PsifiError(`Semantic overlap needs the baseline's text. ${remedy}`);
+  }
+  const { measureOverlap } = await import("../findings/overlap.ts");
+  return measureOverlap(settings, comparison, baselineText, embedder);
+}

@@ -1,0 +1,81 @@
+import type { AnalysisResult } from "../findings/analysis.ts";
+import { MARKER_KINDS } from "../instruments/measurements.ts";
+import { drawCharts } from "../render/charts/charts.ts";
+import type { Cell } from "../render/csv.ts";
+import type { ReportContent, ReportFile } from "../render/csv-tables.ts";
+import { csvTable, dataFiles } from "../render/csv-tables.ts";
+import { shownSettings } from "../render/viewer/viewer.tsx";
+import type { Scores } from "../scoring/result.ts";
+import { methodsMarkdown } from "./methods-paragraph.ts";
+import { analysisPage } from "./page.tsx";
+import { leaderboardLatex, leaderboardMarkdown } from "./paper-tables.ts";
+export async function analysisFiles(content: ReportContent): Promise<ReportFile[]> {
+  const { result } = content;
+  const charts = await drawCharts(result);
+  const hasSlices = result.settings.some(({ slices }) => slices.length > 0);
+  return [
+    ["report.html", await analysisPage(result, charts, shownSettings(content))],
+    ["leaderboard.csv", leaderboardCsv(result)],
+    ["leaderboard.md", leaderboardMarkdown(result)],
+    ["leaderboard.tex", leaderboardLatex(result)],
+    ["methods.md", methodsMarkdown(result)],
+    ...(hasSlices ? [["slices.csv", slicesCsv(result)] as const] : []),
+    ...dataFiles(result, content, charts),
+  ];
+}
+
+const MARKER_COLUMNS = [...MARKER_KINDS, "combined" as const].flatMap((group) =>
+  (["rate", "prevalence"] as const).map((measure) => ({ group, measure })),
+);
+
+function leaderboardCsv({ settings, signature }: AnalysisResult): string {
+  const head = [
+    ...["rank", "setting", "conversations", "patient_turns", ...scoreColumns(settings[0].scores), "matched_overall"],
+    ...["words_per_message", "words_per_sentence", "mtld_median"],
+    ...MARKER_COLUMNS.map(({ group, measure }) => `${group}_${measure}`),
+    ...["tied_with", "missing", "signature"],
+  ];
+  const rows = settings.map(({ rank, name, conversations, patientTurns, scores, matched, stats, tiedWith }) => [
+    ...[rank, name, conversations, patientTurns, ...scoreCells(scores), matched?.overall],
+    ...[stats.wordsPerMessage, stats.wordsPerSentence, stats.mtldMedian],
+    ...MARKER_COLUMNS.map(({ group, measure }) => stats.markers[group][measure]),
+    ...[tiedWith.join("; "), reasons(scores), signature],
+  ]);
+  return csvTable(head, rows);
+}
+
+function slicesCsv({ settings }: AnalysisResult): string {
+  const rows = settings.flatMap(({ name, slices }) =>
+    slices.map(({ field, value, conversations, scores }) => [
+      name,
+      field,
+      value,
+      conversations,
+      ...scoreCells(scores),
+      reasons(scores),
+    ]),
+  );
+  return csvTable(["setting", "field", "value", "conversations", ...scoreColumns(settings[0].scores), "missing"], rows);
+}
+
+function scoreCells(scores: Scores): Cell[] {
+  return Object.values(scores).flatMap(({ value, low, high, human }) => [
+    value,
+    low,
+    high,
+    human?.low,
+    human?.median,
+    human?.high,
+  ]);
+}
+
+function reasons(scores: Scores): string {
+  return Object.entries(scores)
+    .flatMap(([name, { reason }]) => (reason ? `${name}: ${reason}` : []))
+    .join("; ");
+}
+
+function scoreColumns(scores: Scores): string[] {
+  const parts = ["", "_low", "_high", "_human_low", "_human_median", "_human_high"];
+  return Object.keys(scores).flatMap((name) => parts.map((part) => name + part));
+}

@@ -1,0 +1,134 @@
+import { existsSync } from "node:fs";
+import { openBaseline } from "../baselines/open.ts";
+import { baselineToRecord, OWN_BASELINE } from "../baselines/shipped.ts";
+import { requireReplaceable, saveFingerprint } from "../fingerprint/file.ts";
+import { firstFingerprint, openInputs, populationsOf, sourcesOf } from "../fingerprint/inputs.ts";
+import { mergeFingerprints } from "../fingerprint/merge.ts";
+import { planMeasuring, requireValidOptions, type ScoreOptions } from "../fingerprint/plan.ts";
+import type { Fingerprint, Population } from "../fingerprint/population.ts";
+import { isLlmLabeler } from "../instruments/labelers/labeler.ts";
+import { RELATIVE_SCORES } from "../instruments/methods/method.ts";
+import { methodNamed } from "../instruments/registry.ts";
+import { PsifiError } from "../io/errors.ts";
+import { listed } from "../io/wording.ts";
+import { comparisonOf, forScoring } from "../scoring/comparison.ts";
+import { flagFor } from "../scoring/obstacles.ts";
+import { requireKnownNames } from "../transcripts/read.ts";
+import type { Input } from "../transcripts/reading.ts";
+import { passGate } from "./gate.ts";
+import { type Limits, requireValidLimits } from "./limits.ts";
+import { type CheckOutputs, writeCheckOutputs } from "./outputs.ts";
+import type { Thresholds } from "./regression.ts";
+import type { CheckResult } from "./result.ts";
+
+export interface CheckOptions extends Omit<ScoreOptions, "by">, Limits, CheckOutputs {
+  /** The old run: transcripts, or a fingerprint saved as a snapshot. */
+  against?: Input;
+  /** The chance that an unchanged simulator fails. Default: 0.05. */
+  alpha?: number;
+  /** A drop of no more than this many points is no regression. Default: 1. */
+  tolerance?: number;
+  /** The drop, in points, for which the result gives the conversations needed. Default: 3. */
+  detect?: number;
+  /** Ignore profiles, and test every conversation of both runs. */
+  unpaired?: boolean;
+  /** Save the new run as the snapshot `against`, if it passes or there is none yet. */
+  update?: boolean;
+  /** With `update`, save it even if it fails. */
+  force?: boolean;
+}
+
+/**
+ * Tests whether a new run is less like people than an old one, by more than chance, or breaks a fixed limit.
+ * A failed check is a result with `failures`; a check that could not be made throws.
+ */
+export async function check(input: Input, options: CheckOptions = {}): Promise<CheckResult> {
+  requireValidOptions(options);
+  const thresholds = thresholdsOf(options);
+  const snapshotFile = await snapshotToUpdate(options);
+  const against = snapshotFile && !existsSync(snapshotFile) ? undefined : options.against;
+  if (!options.against && Object.keys({ ...options.min, ...options.max }).length === 0) {
+    throw new PsifiError(
+      "There is nothing to check. Give the old run with --against PATH, or a floor such as --min overall=60.",
+    );
+  }
+
+  const opened = await openInputs([input]);
+  const openedOld = await openInputs(against ? [against] : [], "against");
+  const snapshot = firstFingerprint(openedOld, opened);
+  const plan = await planMeasuring(options, snapshot);
+  if (snapshot) requireNamed(snapshot, options);
+  const method = methodNamed(plan.signature.method);
+  if (method.isRelative) throw new PsifiError(`${RELATIVE_SCORES} No check can rest on that: use --method standard.`);
+  requireValidLimits(options, method);
+  const openedBaseline = await openBaseline(options.baseline ?? snapshot?.baseline, plan, forScoring(options));
+  requireKnownNames([opened, openedOld, openedBaseline.inputs].flatMap(sourcesOf), options);
+
+  const measured = await populationsOf(opened, plan, forScoring(options));
+  const measuredOld = await populationsOf(openedOld, plan, forScoring(options));
+  const next = onlySetting(measured.settings, "The new run");
+  const old = against
+    ? (measuredOld.settings.find(({ name }) => name === next.name) ?? onlySetting(measuredOld.settings, "--against"))
+    : undefined;
+  const loaded = await openedBaseline.load();
+  const comparison = comparisonOf(old ? [old, next] : [next], loaded, plan, options);
+  const warnings = [...measuredOld.warnings, ...measured.warnings, ...loaded.warnings];
+  if (options.against && !against) warnings.push(`${snapshotFile} did not exist, so nothing was compared with it.`);
+
+  const result = passGate(old, next, comparison, { ...options, thresholds, warnings });
+  result.updated = snapshotFile !== undefined && (result.passed || options.force === true);
+  if (snapshotFile && result.updated) {
+    const others = measuredOld.settings.filter((setting) => setting !== old);
+    await updateSnapshot(snapshotFile, next, others, loaded.baseline.version);
+  }
+  await writeCheckOutputs(result, { old, next, comparison, loaded, plan }, options);
+  return result;
+}
+
+function thresholdsOf({ alpha = 0.05, tolerance = 1, detect = Math.max(3, tolerance + 1) }: CheckOptions): Thresholds {
+  if (!(alpha >= 0.001 && alpha <= 0.5)) throw new PsifiError(`--alpha must be from 0.001 to 0.5; it is ${alpha}.`);
+  if (!(tolerance >= 0 && tolerance < 100))
+    throw new PsifiError(`--tolerance must be from 0 to under 100; it is ${tolerance}.`);
+  if (!(detect > tolerance)) throw new PsifiError(`--detect must be more than --tolerance, which is ${tolerance}.`);
+  return { alpha, tolerance, detect };
+}
+
+async function snapshotToUpdate({ update, force, against }: CheckOptions): Promise<string | undefined> {
+  if (force && !update) throw new PsifiError("--force goes with --update.");
+  if (!update) return undefined;
+  if (typeof against !== "string") throw new PsifiError("--update needs the snapshot's file: --against FILE.");
+  await requireReplaceable(against);
+  return against;
+}
+
+function onlySetting(settings: readonly Population[], subject: string): Population {
+  if (settings.length === 1) return settings[0];
+  const names = listed(settings.map(({ name }) => name));
+  throw new PsifiError(`${subject} holds ${settings.length} settings (${names}), and a check takes one.`);
+}
+
+/** Asks for what a snapshot was made with and cannot supply. */
+function requireNamed({ signature, baseline }: Fingerprint, options: ScoreOptions): void {
+  if (isLlmLabeler(signature.labeler) && options.labeler === undefined) {
+    const flags = flagFor("labeler", signature.labeler);
+    throw new PsifiError(`The snapshot was labelled by an LLM, which is never called unasked. Pass ${flags}.`);
+  }
+  if (baseline === OWN_BASELINE && options.baseline === undefined) {
+    throw new PsifiError("The snapshot was saved for a baseline of your own. Name it with --baseline PATH.");
+  }
+}
+
+/** Saves `run` in a snapshot beside the `others` that it already holds, which must have been measured alike. */
+function updateSnapshot(
+  path: string,
+  run: Population,
+  others: readonly Population[],
+  baselineVersion: string,
+): Promise<void> {
+  const baseline = baselineToRecord(baselineVersion);
+  const parts = [run, ...others].map((setting) => ({
+    origin: `"${setting.name}"`,
+    fingerprint: { signature: setting.signature, baseline, settings: [setting] },
+  }));
+  return saveFingerprint(path, mergeFingerprints(parts));
+}

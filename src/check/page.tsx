@@ -1,0 +1,188 @@
+import type { VNode } from "preact";
+import type { AnalysisResult } from "../findings/analysis.ts";
+import { listed } from "../io/wording.ts";
+import { type Charts, drawCharts } from "../render/charts/charts.ts";
+import { csvTable, dataFiles, type ReportContent, type ReportFile } from "../render/csv-tables.ts";
+import { Answer, Notes, PageSection, Warnings } from "../render/page/blocks.tsx";
+import { renderPage } from "../render/page/document.tsx";
+import { type Column, Gauge, PageTable } from "../render/page/table.tsx";
+import { AboutBaseline, BaselineLine, SignatureLine } from "../render/sections/about.tsx";
+import { Dimensions, dimensionContents } from "../render/sections/dimensions.tsx";
+import { Findings } from "../render/sections/findings.tsx";
+import { Name } from "../render/sections/key.tsx";
+import { Leaderboard } from "../render/sections/leaderboard.tsx";
+import { hasText, type ShownSetting, shownSettings, Viewer } from "../render/viewer/viewer.tsx";
+import { isRate } from "./limits.ts";
+import type { Change, CheckResult, RegressionTest } from "./result.ts";
+import { changeCells, limitLine, outcomeLine, scopeLine, testNotes, titleOf } from "./text.ts";
+
+/** `given` is an analysis of the settings "old" (if there is one) and "new". */
+export async function checkFiles(check: CheckResult, given: ReportContent): Promise<ReportFile[]> {
+  const content = oldThenNew(given);
+  const charts = await drawCharts(content.result);
+  return [
+    ["report.html", await checkPage(check, content.result, charts, shownSettings(content))],
+    ...(check.test ? [["changes.csv", changesCsv(check.test)] as const] : []),
+    ...dataFiles(check, content, charts),
+  ];
+}
+
+/** So that each run has the same colour in every report, whichever scored higher. */
+function oldThenNew(content: ReportContent): ReportContent {
+  const { result, settings } = content;
+  if (settings[0].name === "old") return content;
+  return { ...content, result: { ...result, settings: result.settings.toReversed() }, settings: settings.toReversed() };
+}
+
+function changesCsv({ changes }: RegressionTest): string {
+  const rows = Object.entries(changes).map(([name, { old, new: next, change, p, verdict, detectable, moved }]) => [
+    name,
+    old,
+    next,
+    change.value,
+    change.low,
+    change.high,
+    p,
+    verdict,
+    detectable,
+    moved,
+  ]);
+  return csvTable(
+    ["figure", "old", "new", "change", "change_low", "change_high", "p", "verdict", "detectable", "moved"],
+    rows,
+  );
+}
+
+/** `result` is an analysis of the old run, if there is one, and then the new. */
+function checkPage(
+  check: CheckResult,
+  result: AnalysisResult,
+  charts: Charts,
+  shown: readonly ShownSetting[],
+): Promise<string> {
+  const { test, limits, old, note } = check;
+  const series = result.settings.length - 1;
+  const explained = [{ setting: result.settings[series], shown: shown[series], series }];
+  return renderPage({
+    title: `psifi check ${check.passed ? "passed" : "failed"}: ${check.new.name}`,
+    kind: old ? "Before and after" : "A run against fixed limits",
+    contents: [["scores", "Scores"], ["findings", "Findings"], ...dimensionContents(result), ["baseline", "Baseline"]],
+    body: (
+      <>
+        <Answer headline={headlineOf(check)} tone={check.passed ? "good" : "bad"}>
+          {check.failures.map((failure) => (
+            <p>{titled(failure, check)}</p>
+          ))}
+          {check.updated && <p>{outcomeLine(check)}</p>}
+        </Answer>
+        <p class="against">
+          {old && (
+            <>
+              Old run: <Name name={old.name} series={0} />.{" "}
+            </>
+          )}
+          New run: <Name name={check.new.name} series={series} />. {scopeLine(check)}
+        </p>
+        {note && <p class="against">Note: {note}</p>}
+        {test && <Changes check={check} test={test} />}
+        <ul class="limits">
+          {limits.map((limit) => (
+            <li class={limit.passed ? undefined : "bad"}>{limitLine(limit, check)}</li>
+          ))}
+        </ul>
+        <Warnings warnings={check.warnings} />
+        <PageSection
+          id="scores"
+          title="How far from people"
+          lead={old && "Each run on all its own conversations and turns, which may be more than were tested."}
+        >
+          <BaselineLine baseline={check.baseline} />
+          <Leaderboard result={result} isRanked={false} />
+        </PageSection>
+        <Findings title="What gives the new run away" explained={explained} />
+        <Dimensions result={result} charts={charts} hasText={hasText(shown)} />
+        <AboutBaseline result={result} hasText={hasText(shown)} />
+        <Viewer settings={shown} />
+      </>
+    ),
+    footer: <SignatureLine {...check} />,
+  });
+}
+
+function headlineOf(check: CheckResult): string {
+  const changes = Object.entries(check.test?.changes ?? {});
+  const withVerdict = (wanted: string): string =>
+    listed(changes.filter(([, { verdict }]) => verdict === wanted).map(([name]) => titleOf(name, check)));
+  const [regressed, improved] = [withVerdict("regressed"), withVerdict("improved")];
+  if (regressed) return `Failed: ${regressed} regressed`;
+  if (check.turnsReached?.passed === false) return "Failed: the conversations are cut short";
+  if (!check.passed) return "Failed: a fixed limit is broken";
+  if (improved) return `Passed: ${improved} improved`;
+  return check.test
+    ? "Passed: no detectable change"
+    : `Passed: ${check.limits.length > 0 ? "within its limits" : "nothing was compared"}`;
+}
+
+/** A failure opens with its figure's name as options spell it. */
+function titled(failure: string, check: CheckResult): string {
+  return failure.replace(/^[a-z-]+/, (name) => titleOf(name, check));
+}
+
+const TONES = { regressed: "bad", improved: "good", "no detectable change": "muted" } as const;
+
+type Row = Change & { name: string; cells: string[] };
+
+/** Each tested figure, with its change drawn on one scale around zero. */
+export function Changes({ check, test }: { check: CheckResult; test: RegressionTest }): VNode {
+  const rows = Object.entries(test.changes).map(
+    ([name, change]): Row => ({ ...change, name, cells: changeCells(name, change, check) }),
+  );
+  const reach = 1.05 * Math.max(1, ...rows.flatMap(({ change }) => [-change.low, change.high]));
+  const columns: Column<Row>[] = [
+    {
+      title: "Score",
+      kind: "name",
+      cell: ({ cells: [title], moved }) => (
+        <>
+          {title}
+          <small>{moved}</small>
+        </>
+      ),
+    },
+    { title: "Old", cell: ({ cells: [, old] }) => old },
+    { title: "New", cell: ({ cells: [, , next] }) => next },
+    {
+      title: "Change",
+      hint: "with its interval; the line is zero",
+      kind: "wide",
+      cell: ({ cells: [, , , value, interval], change, verdict, name }) => (
+        <>
+          <span class="reading">
+            {value} <small>({interval})</small>
+            {isRate(name) && <small class="remark">lower is better</small>}
+          </span>
+          <Gauge
+            scale={{ low: -reach, high: reach }}
+            value={change.value}
+            interval={change}
+            reference={0}
+            colour={`var(--${TONES[verdict]})`}
+            description={interval}
+          />
+        </>
+      ),
+    },
+    { title: "p", hint: "adjusted", cell: ({ cells: [, , , , , p] }) => p },
+    {
+      title: "Verdict",
+      kind: "text",
+      cell: ({ verdict }) => <span class={`verdict ${TONES[verdict]}`}>{verdict}</span>,
+    },
+  ];
+  return (
+    <div id="changes">
+      <PageTable label="Changes" columns={columns} rows={rows} />
+      <Notes lines={testNotes(test, check)} />
+    </div>
+  );
+}

@@ -1,0 +1,168 @@
+import type { TopLevelSpec } from "vega-lite";
+import type { AnalysisResult } from "../../findings/analysis.ts";
+import type { TurnStats } from "../../instruments/stats.ts";
+import type { Range, TurnBand } from "../../scoring/result.ts";
+import type { LabelKind, Nep, Valence } from "../../transcripts/labels.ts";
+import { allSeries, bySeries, chartNumber, IS_LIT, panelGrid, SERIES_NAME } from "./panels.ts";
+import { BAND, KEY_WIDTH, PEOPLE, styleOf } from "./theme.ts";
+
+export interface TurnPanel {
+  title: string;
+  value(turn: TurnStats): number | undefined;
+  band(turn: TurnBand): Range | undefined;
+}
+
+interface ByTurn {
+  description: string;
+  panels: readonly TurnPanel[];
+  /** Percentages share one scale; anything else has a scale a panel. */
+  isPercentage: boolean;
+}
+
+/** A line a setting, turn by turn, under the human line and over its band. */
+export function byTurnChart(result: AnalysisResult, { description, panels, isPercentage }: ByTurn): TopLevelSpec {
+  const { band } = result.baseline;
+  const rows = panels.flatMap(({ value: measure, band: rangeOf }, panel) =>
+    // People come last, so that their line is on top.
+    allSeries(result)
+      .toReversed()
+      .flatMap(({ series, stats }) =>
+        stats.byTurn.slice(0, band.length).flatMap((figures, index) => {
+          const value = measure(figures);
+          if (value === undefined) return [];
+          const range = series === PEOPLE ? rangeOf(band[index]) : undefined;
+          const ends = range && { low: chartNumber(range.low), high: chartNumber(range.high) };
+          return { panel, series, turn: figures.turn, value: chartNumber(value), n: figures.conversations, ...ends };
+        }),
+      ),
+  );
+
+  const isCrowded = result.settings.length > 6;
+  const height = isCrowded ? 210 : 180;
+  const unit = isPercentage ? "%" : "";
+  const y = {
+    type: "quantitative",
+    // The headroom keeps a point at the top from pushing its panel's title up.
+    scale: { domain: isPercentage ? [0, 100] : undefined, range: [height, 8] },
+    axis: { title: null, tickCount: 4, labelExpr: `datum.label + '${unit}'` },
+  };
+  const panel = {
+    height,
+    encoding: { x: turnAxis(band, isPercentage ? 3 : 5) },
+    layer: [
+      {
+        transform: [{ filter: "datum.series < 0" }],
+        mark: { type: "area", color: BAND, opacity: 0.8 },
+        encoding: { y: { field: "low", ...y }, y2: { field: "high" } },
+      },
+      {
+        mark: {
+          type: "line",
+          strokeJoin: "round",
+          strokeWidth: { expr: `datum.series < 0 ? 3 : ${isCrowded ? "length(chosen) ? 2 : 1.2" : 1.7}` },
+          strokeOpacity: { expr: `${IS_LIT} ? 1 : 0.1` },
+        },
+        encoding: {
+          y: { field: "value", ...y },
+          stroke: bySeries(result, "colour"),
+          strokeDash: bySeries(result, "dash"),
+        },
+      },
+      {
+        // A shape on every fourth turn, staggered, tells the lines apart. The rest are there to be pointed at.
+        transform: [
+          { calculate: "datum.series >= 0 && (datum.turn + datum.series) % 4 == 1", as: "marked" },
+          { filter: "live || datum.marked" },
+          // Under the name "series", Vega-Lite would merge the legend with those that are off.
+          { calculate: "datum.series", as: "key" },
+        ],
+        mark: {
+          type: "point",
+          filled: true,
+          cursor: "pointer",
+          opacity: 1,
+          size: { expr: `datum.marked ? ${isCrowded ? 26 : 36} : 120` },
+          fillOpacity: { expr: `datum.marked && ${IS_LIT} ? 1 : 0` },
+          tooltip: {
+            expr: `${SERIES_NAME} + ', turn ' + datum.turn + ': ' + format(datum.value, '.1f') + '${unit} (' + datum.n + ' conversations)'`,
+          },
+        },
+        encoding: {
+          y: { field: "value", ...y },
+          fill: { ...bySeries(result, "colour"), field: "key", legend: legendOf(result) },
+          shape: bySeries(result, "shape"),
+        },
+      },
+    ],
+  };
+  return panelGrid({
+    result,
+    description,
+    titles: panels.map(({ title }) => title),
+    rows,
+    columns: panels.length,
+    layout: {
+      rowGutter: isPercentage ? 56 : 16,
+      panelGutter: isPercentage ? 0 : 28,
+      leastPanelWidth: isPercentage ? 135 : 260,
+    },
+    independent: isPercentage ? undefined : "y",
+    panel,
+  });
+}
+
+/** Under each turn is the number of conversations that a typical setting still has there. */
+function turnAxis(band: readonly TurnBand[], ticks: number): object {
+  const step = (band.length - 1) / (ticks - 1);
+  const values = [...new Set(Array.from({ length: ticks }, (_, tick) => Math.floor(1 + tick * step)))];
+  const reached = band.map(({ conversations }) => conversations);
+  const labelExpr = `[datum.value == 1 ? 'turn 1' : datum.label, 'n=' + [${reached}][datum.value - 1]]`;
+  return {
+    field: "turn",
+    type: "quantitative",
+    scale: { domain: [1, band.length], nice: false },
+    axis: { title: null, grid: false, values, format: "d", labelExpr, labelOverlap: false, labelLineHeight: 13 },
+  };
+}
+
+function legendOf(result: AnalysisResult): object {
+  const keys = allSeries(result).map(({ series }) => styleOf(series).key);
+  return {
+    title: null,
+    direction: "horizontal",
+    columns: 5,
+    clipHeight: 14,
+    labelExpr: "names[datum.value + 1]",
+    symbolType: { expr: `${JSON.stringify(keys)}[datum.value + 1]` },
+    symbolSize: KEY_WIDTH ** 2,
+    symbolStrokeWidth: 0,
+  };
+}
+
+const TITLES: Record<Nep | Valence, string> = {
+  problem: "Problem: stuck",
+  transition: "Transition: reflecting",
+  change: "Change: moving on",
+  filler: "Filler: small talk",
+  negative: "Negative",
+  neutral: "Neutral",
+  positive: "Positive",
+};
+
+/** A panel for each class that the method scores; undefined where no setting has the label. */
+export function progressionChart(result: AnalysisResult, kind: LabelKind): TopLevelSpec | undefined {
+  const shares = result.settings.find(({ stats }) => stats[kind])?.stats[kind];
+  if (!shares) return undefined;
+  const panels = (Object.keys(shares) as (Nep | Valence)[]).map(
+    (label): TurnPanel => ({
+      title: TITLES[label],
+      value: (turn) => turn[kind]?.[label],
+      band: (turn) => turn[kind]?.[label],
+    }),
+  );
+  return byTurnChart(result, {
+    description: `Percentage of messages in each ${kind} class, by turn`,
+    panels,
+    isPercentage: true,
+  });
+}

@@ -1,0 +1,77 @@
+import type { TopLevelSpec } from "vega-lite";
+import type { AnalysisResult } from "../../findings/analysis.ts";
+import type { Tab } from "../page/figure.tsx";
+import { byTurnChart, progressionChart, type TurnPanel } from "./by-turn.ts";
+import { diversityChart } from "./diversity.ts";
+import { type Chart, drawChart } from "./draw.ts";
+import { overlapChart } from "./overlap.ts";
+import { type BarPanel, barChart } from "./panels.ts";
+
+/** A chart is shown under the dimension whose name it starts with. */
+const CHARTS = {
+  nep: (result) => progressionChart(result, "nep"),
+  valence: (result) => progressionChart(result, "valence"),
+  diversity: diversityChart,
+  "length-by-turn": lengthByTurnChart,
+  length: lengthChart,
+  markers: markersChart,
+  overlap: overlapChart,
+} satisfies Record<string, (result: AnalysisResult) => TopLevelSpec | undefined>;
+
+export type ChartName = keyof typeof CHARTS;
+
+/** A chart is absent where there is nothing to draw. */
+export type Charts = Partial<Record<ChartName, Chart>>;
+
+export async function drawCharts(result: AnalysisResult): Promise<Charts> {
+  const charts: Charts = {};
+  for (const [name, specOf] of Object.entries(CHARTS)) {
+    const spec = specOf(result);
+    if (spec) charts[name as ChartName] = await drawChart(name, spec);
+  }
+  return charts;
+}
+
+const MEASURES = [
+  ["wordsPerMessage", "Words per message"],
+  ["wordsPerSentence", "Words per sentence"],
+] as const;
+
+function lengthByTurnChart(result: AnalysisResult): TopLevelSpec {
+  const panels = MEASURES.map(
+    ([measure, title]): TurnPanel => ({
+      title: `${title}, by turn`,
+      value: (turn) => turn[measure],
+      band: (turn) => turn[measure],
+    }),
+  );
+  return byTurnChart(result, {
+    description: "Mean words per message and per sentence, by turn",
+    panels,
+    isPercentage: false,
+  });
+}
+
+function lengthChart(result: AnalysisResult): TopLevelSpec {
+  const panels = MEASURES.map(
+    ([measure, title]): BarPanel => ({ title: `${title}, overall`, value: (stats) => stats[measure] }),
+  );
+  return barChart(result, "Mean words per message and per sentence", panels);
+}
+
+const GROUPS = [
+  ["combined", "Combined"],
+  ["absolutist", "Absolutist"],
+  ["depressive", "Depressive"],
+  ["nonfluency", "Non-fluency"],
+] as const;
+
+export const MARKER_TABS: Tab[] = GROUPS.map(([, label], index) => ({ label, panels: [2 * index, 2 * index + 1] }));
+
+function markersChart(result: AnalysisResult): TopLevelSpec {
+  const panels = GROUPS.flatMap(([group, title]): BarPanel[] => [
+    { title: [`${title}: rate`, `per 1,000 ${result.tokens}`], value: ({ markers }) => markers[group].rate },
+    { title: [`${title}: prevalence`, "% of messages"], value: ({ markers }) => markers[group].prevalence, unit: "%" },
+  ]);
+  return barChart(result, "The rate and prevalence of each kind of marker", panels);
+}

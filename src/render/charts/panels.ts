@@ -1,0 +1,136 @@
+import type { TopLevelSpec } from "vega-lite";
+import type { AnalysisResult } from "../../findings/analysis.ts";
+import type { Stats } from "../../instruments/stats.ts";
+import type { Layout } from "../browser/fit.ts";
+import { INK, LABEL_SIZE, PEOPLE, type SeriesStyle, shortName, styleOf, textWidth } from "./theme.ts";
+
+/** Expressions on a row's `series`. The page sets `chosen`, and `live` while it shows tooltips. */
+export const SERIES_NAME = "names[datum.series + 1]";
+export const IS_LIT = "(!length(chosen) || datum.series < 0 || indexof(chosen, datum.series) >= 0)";
+
+const WIDTH = 1000;
+const SPACING = { column: 24, row: 24 };
+
+interface Panels {
+  result: AnalysisResult;
+  /** What the chart shows, for screen readers. */
+  description: string;
+  /** A title for each value of the rows' `panel`: a line, or several. */
+  titles: readonly (string | string[])[];
+  rows: readonly object[];
+  columns: number;
+  layout: Layout;
+  /** The channel whose scale is each panel's own. */
+  independent?: "x" | "y";
+  /** One panel's spec, but for its width. */
+  panel: object;
+}
+
+/** A grid of like panels, which the page lays out again to fit the screen. */
+export function panelGrid({
+  result,
+  description,
+  titles,
+  rows,
+  columns,
+  layout,
+  independent,
+  panel,
+}: Panels): TopLevelSpec {
+  const width = Math.floor((WIDTH - layout.rowGutter + SPACING.column) / columns - SPACING.column - layout.panelGutter);
+  return {
+    description,
+    usermeta: { layout },
+    params: [
+      { name: "names", value: namesOf(result) },
+      { name: "titles", value: titles },
+      { name: "chosen", value: [] },
+      { name: "live", value: false },
+    ],
+    data: { values: rows },
+    facet: {
+      field: "panel",
+      type: "ordinal",
+      header: { title: null, labelExpr: "titles[datum.value]", labelLimit: 0 },
+    },
+    columns,
+    spacing: SPACING,
+    resolve: independent && { scale: { [independent]: "independent" } },
+    spec: { ...panel, width },
+  } as unknown as TopLevelSpec;
+}
+
+function namesOf({ settings }: AnalysisResult): string[] {
+  return ["People", ...settings.map(({ name }) => shortName(name))];
+}
+
+/** People, then each setting. */
+export function allSeries({ baseline, settings }: AnalysisResult): { series: number; stats: Stats }[] {
+  return [baseline, ...settings].map(({ stats }, index) => ({ series: PEOPLE + index, stats }));
+}
+
+/** An encoding of `series` by one part of its style. */
+export function bySeries(result: AnalysisResult, part: keyof SeriesStyle): object {
+  const domain = allSeries(result).map(({ series }) => series);
+  const range = domain.map((series) => styleOf(series)[part]);
+  return { field: "series", type: "nominal", scale: { domain, range }, legend: null };
+}
+
+/** A row for each series, named at the left. */
+export function seriesRows(result: AnalysisResult): { y: object; height: { step: number }; gutter: number } {
+  const gutter = Math.ceil(16 + Math.max(...namesOf(result).map((name) => textWidth(name, LABEL_SIZE))));
+  const axis = { title: null, labelExpr: "names[datum.value + 1]", labelLimit: 0, labelPadding: 8 };
+  return {
+    y: { field: "series", type: "ordinal", axis },
+    height: { step: result.settings.length > 6 ? 18 : 24 },
+    gutter,
+  };
+}
+
+/** Enough digits for a chart, and few enough for a small file. */
+export function chartNumber(value: number): number {
+  return Number(value.toPrecision(4));
+}
+
+export interface BarPanel {
+  title: string | string[];
+  value(stats: Stats): number | null;
+  unit?: "%";
+}
+
+/** A bar a setting, with its figure at the start and a dashed line at people's. */
+export function barChart(result: AnalysisResult, description: string, panels: readonly BarPanel[]): TopLevelSpec {
+  const rows = panels.flatMap(({ value: measure, unit = "" }, panel) =>
+    allSeries(result).flatMap(({ series, stats }) => {
+      const value = measure(stats);
+      return value === null ? [] : { panel, series, value: chartNumber(value), text: `${value.toFixed(1)}${unit}` };
+    }),
+  );
+  const { y, height, gutter } = seriesRows(result);
+  const opacity = { expr: `${IS_LIT} ? 1 : 0.2` };
+  const panel = {
+    height,
+    encoding: { x: { field: "value", type: "quantitative", axis: null, scale: { nice: false } } },
+    layer: [
+      { transform: [{ filter: "datum.series < 0" }], mark: { type: "rule", color: INK, strokeDash: [3, 3] } },
+      {
+        mark: { type: "bar", height: 10, cursor: "pointer", opacity },
+        encoding: { y, color: bySeries(result, "colour") },
+      },
+      {
+        mark: { type: "text", align: "right", opacity: { expr: `${IS_LIT} ? 1 : 0.5` } },
+        encoding: { y, x: { value: -7 }, text: { field: "text" } },
+      },
+    ],
+  };
+  return panelGrid({
+    result,
+    description,
+    titles: panels.map(({ title }) => title),
+    rows,
+    columns: Math.min(4, panels.length),
+    layout: { rowGutter: gutter, panelGutter: 40, leastPanelWidth: 130 },
+    independent: "x",
+    panel,
+  });
+}

@@ -1,0 +1,21 @@
+import type { Tokens } from "../llm/usage.ts";
+import type { Estimate } from "../stats/bootstrap.ts";
+/** How figures are written, the same in every page, table and terminal. */
+
+/** "+1.5" or "-1.5", and "0.0" for what rounds to nothing. */
+export function signed(value: number): string {
+  const size = Math.abs(value).toFixed(1);
+  return size === "0.0" ? size : `${value < 0 ? "-" : "+"}${size}`;
+}
+
+export function tokensText({ input, output }: Tokens): string {
+  if (input === null || output === null) return "not counted";
+  return `${input.toLocaleString("en-US")} in, ${output.toLocaleString("en-US")} out`;
+}
+
+export const plain = (value: number): string => value.toFixed(1);
+
+export function estimateText({ value, low, high }: Estimate, format = plain): string {
+  if (value === null) return "-";
+  return low === null || high === null ? format(value) : `${format(value)} (${format(low)} to ${format(high)})`;
+}

@@ -1,0 +1,95 @@
+import type { About } from "../baselines/shipped.ts";
+import type { MethodName } from "../instruments/methods/method.ts";
+import type { DimensionName, ScoreName } from "../instruments/registry.ts";
+import type { Stats } from "../instruments/stats.ts";
+import type { LabelSet } from "../transcripts/labels.ts";
+
+export interface Range {
+  low: number;
+  high: number;
+}
+
+/** The 5th, 50th and 95th percentiles of the scores that real people get at the setting's sample size. */
+export interface HumanRange extends Range {
+  median: number;
+}
+
+/** `low` and `high` are 1.96 bootstrap standard errors away. `human` is null if no draw of people could be scored. */
+export type Score =
+  | { value: number; low: number; high: number; human: HumanRange | null; reason?: undefined }
+  | { value: null; reason: string; low?: undefined; high?: undefined; human?: undefined };
+
+export type Scores = Record<ScoreName, Score>;
+
+/** What every result records, so that it can be reproduced. */
+export interface Provenance {
+  schema: 1;
+  /** psifi's. */
+  version: string;
+  signature: string;
+  note: string | null;
+  options: { method: MethodName; turns: number | null; seed: number; dimensions: DimensionName[] };
+  /** True when overall is the mean of fewer than five dimensions. */
+  partial: boolean;
+  warnings: string[];
+}
+
+export interface PopulationSummary {
+  name: string;
+  /** Of the patients' text, whatever its order and file format. */
+  hash: string;
+  /** The hash of the vignettes behind conversations from `psifi simulate`. */
+  cohort: string | null;
+  conversations: number;
+  patientTurns: number;
+  /** Records passed over under `--skip-invalid`. */
+  skippedRecords: number;
+  stats: Stats;
+}
+
+export interface BaselineSummary extends PopulationSummary {
+  /** Null for the user's own baseline. */
+  about: About | null;
+}
+
+/** Where a turn's figures land, 9 times in 10, for as many people as a typical setting has at that turn. */
+export interface TurnBand extends Partial<Record<LabelSet, Record<string, Range> | null>> {
+  turn: number;
+  conversations: number;
+  wordsPerMessage: Range;
+  wordsPerSentence: Range;
+  nep: Record<string, Range> | null;
+  valence: Record<string, Range> | null;
+}
+
+/** The conversations of a setting that share one value of a `--by` field, scored on their own. */
+export interface Slice {
+  field: string;
+  /** Null for conversations without the field. */
+  value: string | null;
+  conversations: number;
+  scores: Scores;
+}
+
+export interface Ranking {
+  rank: number | null;
+  /** What the rank rests on, where settings differ in size or length: overall at a common size and length. */
+  matched: { overall: number; conversations: number; turns: number } | null;
+  /** The settings that the data cannot tell this one from. */
+  tiedWith: string[];
+}
+
+export interface ScoredSetting extends PopulationSummary, Ranking {
+  scores: Scores;
+  slices: Slice[];
+}
+
+export interface Standings extends Provenance {
+  /** True when a score is withheld because the LLM labeler failed on too many turns. The command then exits 2. */
+  incomplete: boolean;
+  /** What marker rates are per 1,000 of. */
+  tokens: string;
+  baseline: BaselineSummary & { band: TurnBand[] };
+  /** Best first. */
+  settings: ScoredSetting[];
+}

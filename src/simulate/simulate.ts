@@ -1,0 +1,93 @@
+import { PsifiError, requireWholeNumber } from "../io/errors.ts";
+import { VERSION } from "../io/installation.ts";
+import type { Listener } from "../io/listener.ts";
+import { tallied } from "../io/wording.ts";
+import type { SimulationPlan, SimulationResult } from "./result.ts";
+import { type Progress, planSides, summaryOf, warningsFor } from "./result.ts";
+import { runTasks, speakersFor } from "./run.ts";
+import { append, lock, mend, readSaved } from "./store.ts";
+import { loadStudy, MOST_AT_ONCE, type Pair, type Study, type StudyOverrides } from "./study.ts";
+import { type Task, tasksOf } from "./transcript.ts";
+
+export interface SimulateOptions extends StudyOverrides, Listener {
+  /** Replace the transcripts that were made with another cohort, prompt or setting, instead of refusing. */
+  restart?: boolean;
+}
+
+const MOST_FAILURES_IN_A_ROW = 16;
+
+/** Has every patient in a YAML file talk to every chatbot, over its cohort. Goes on from where an earlier run stopped. */
+export async function simulate(file: string, options: SimulateOptions = {}): Promise<SimulationResult> {
+  const study = await open(file, options);
+  const release = lock(study.out);
+  try {
+    const { progress, tasks } = resume(study, options);
+    const speakers = speakersFor(tasks, study, options);
+    for (const [pair, { saved }] of progress) mend(pair, saved);
+
+    const isResumed = [...progress.values()].some(({ saved }) => saved.transcripts.length > 0);
+    let done = 0;
+    let streak: string[] = [];
+    options.onProgress?.("Simulating", done, tasks.length);
+    const warnings = await runTasks(tasks, study, speakers, ({ pair }, outcome) => {
+      const { added, failures } = progress.get(pair) as Progress;
+      if (outcome.ok) {
+        append(pair, outcome.value);
+        added.push(outcome.value);
+      } else failures.push(outcome.reason);
+      options.onProgress?.("Simulating", ++done, tasks.length);
+      streak = outcome.ok ? [] : [...streak, outcome.reason];
+      // A later run begins with what failed before, and must be able to get past it.
+      if (streak.length >= MOST_FAILURES_IN_A_ROW && !isResumed) {
+        throw new PsifiError(
+          `${streak.length} conversations in a row failed: ${tallied(streak)}. Finished ones are kept.`,
+        );
+      }
+    });
+
+    const settings = [...progress].map(([pair, own]) => summaryOf(pair, own));
+    return {
+      kind: "simulation",
+      schema: 1,
+      version: VERSION,
+      cohort: study.cohort.hash,
+      vignettes: study.cohort.vignettes.length,
+      settings,
+      incomplete: settings.some(({ failed }) => failed > 0),
+      warnings: [...warnings, ...warningsFor(study, progress)],
+    };
+  } finally {
+    release();
+  }
+}
+
+/** The calls that `simulate` would make. Sends, starts and writes nothing. */
+export async function planSimulation(file: string, options: SimulateOptions = {}): Promise<SimulationPlan> {
+  const study = await open(file, options);
+  const { progress, tasks } = resume(study, options);
+  const outdated = [...progress].filter(([, { saved }]) => saved.isOutdated);
+  return {
+    kind: "simulation-plan",
+    schema: 1,
+    cohort: study.cohort.hash,
+    conversations: tasks.length,
+    finished: tasksOf(study).length - tasks.length,
+    sides: planSides(tasks, study),
+    warnings: [...outdated.map(([{ path }]) => `${path} would be replaced.`), ...warningsFor(study, progress)],
+  };
+}
+
+function open(file: string, options: SimulateOptions): Promise<Study> {
+  requireWholeNumber("--concurrency", options.concurrency, 1, MOST_AT_ONCE);
+  return loadStudy(file, options);
+}
+
+function resume(study: Study, { restart }: SimulateOptions): { progress: Map<Pair, Progress>; tasks: Task[] } {
+  const progress = new Map<Pair, Progress>(
+    study.pairs.map((pair) => [pair, { saved: readSaved(pair, study, restart), added: [], failures: [] }]),
+  );
+  const finished = new Map(
+    [...progress].map(([pair, { saved }]) => [pair, new Set(saved.transcripts.map(({ id }) => id))]),
+  );
+  return { progress, tasks: tasksOf(study).filter(({ id, pair }) => !finished.get(pair)?.has(id)) };
+}
