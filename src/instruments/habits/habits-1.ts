@@ -1,6 +1,6 @@
 import type { PatientTurn } from "../measurements.ts";
 import { echoes } from "./echo.ts";
-import type { Habits } from "./habits.ts";
+import { type Habits, shareOfTurns } from "./habits.ts";
 import { breaksRole } from "./role-break.ts";
 import { AGREEMENT_CUE, THANKS_CUE, tallyWords, type WordTally } from "./word-kinds.ts";
 
@@ -25,7 +25,14 @@ const HABITS = {
   echo: ({ scanned, prompt }) => echoes(scanned.words, prompt),
 } satisfies Record<string, (turn: PatientTurn, tally: WordTally) => number | boolean>;
 
-export const habits1: Habits = { version: "habits-1", count: countHabits };
+export const habits1: Habits = {
+  version: "habits-1",
+  count: countHabits,
+  rates: [
+    { name: "role-break", title: "Role breaks", regression: "rise", ...shareOfTurns("roleBreak") },
+    { name: "logged-error", title: "Logged errors", regression: "rise", ...shareOfTurns("loggedError") },
+  ],
+};
 
 function countHabits(turns: readonly PatientTurn[]): Record<string, number[]> {
   const tallies = turns.map((turn) => tallyWords(turn.scanned.words));
