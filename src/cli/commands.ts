@@ -2,6 +2,7 @@ import type { Command } from "commander";
 import { agreementCommand } from "./agreement.ts";
 import { analyzeCommand } from "./analyze.ts";
 import { checkCommand } from "./check.ts";
+import { schemaCommand } from "./config.ts";
 import { corpusCommand } from "./corpus.ts";
 import { fingerprintCommand } from "./fingerprint.ts";
 import { inspectCommand } from "./inspect.ts";
@@ -21,4 +22,5 @@ export const COMMANDS: readonly (() => Command)[] = [
   vignettesCommand,
   simulateCommand,
   judgeCommand,
+  schemaCommand,
 ];
