@@ -6,21 +6,24 @@ import { z } from "zod";
 import { writeAtomically } from "../io/atomic.ts";
 import { PsifiError } from "../io/errors.ts";
 import { cacheFolder } from "../io/installation.ts";
-import { listed } from "../io/wording.ts";
-import { type ChatRequest, converse, TOKEN_COUNTS } from "./converse.ts";
-import { BadReply, CallFailure, FailureStreak } from "./failure.ts";
-import { Transport, type TransportOptions } from "./transport.ts";
+import { ChatAsker, type ChatRequest } from "./converse.ts";
+import { BadReply, BadRequest, CallFailure, FailureStreak, type PromptRefusal, RefusedPrompt } from "./failure.ts";
+import { CALLS_AT_ONCE, Transport, type TransportOptions } from "./transport.ts";
 import { addTokens, estimateTokens, type LlmPlan, type LlmUsage } from "./usage.ts";
 
-/** `reason` is short and free of users' text, so that it can be counted and saved. */
-export type Outcome<Value> = { ok: true; value: Value } | { ok: false; reason: string };
+/**
+ * `reason` is short and free of users' text, so that it can be counted and saved.
+ * `refusal` is set if the server works but will not take this prompt, so that asking again would not help.
+ */
+export type Outcome<Value> = { ok: true; value: Value } | { ok: false; reason: string; refusal?: PromptRefusal };
 
-const TEXTS_PER_EMBEDDING_CALL = 64;
+/** As many as Text Embeddings Inference takes by default. */
+const TEXTS_PER_EMBEDDING_CALL = 32;
 const CACHE_SCHEMA = 1;
 
 const EMBEDDINGS = z.object({
   data: z.array(z.object({ index: z.number().optional(), embedding: z.array(z.number()).min(1) })),
-  usage: TOKEN_COUNTS,
+  usage: z.object({ prompt_tokens: z.number().nullish() }).nullish(),
 });
 
 /**
@@ -30,14 +33,18 @@ const EMBEDDINGS = z.object({
 export class LlmClient {
   readonly #options: TransportOptions;
   readonly #transport: Transport;
+  readonly #asker: ChatAsker;
   readonly #queue: PQueue;
   readonly #streak = new FailureStreak();
   readonly #inFlight = new Map<string, Promise<Outcome<unknown>>>();
+  #textsPerCall = TEXTS_PER_EMBEDDING_CALL;
+  #hasOverflowed = false;
 
   constructor(options: TransportOptions) {
     this.#options = options;
     this.#transport = new Transport(options);
-    this.#queue = new PQueue({ concurrency: options.concurrency ?? 8 });
+    this.#asker = new ChatAsker(this.#transport);
+    this.#queue = new PQueue({ concurrency: options.concurrency ?? CALLS_AT_ONCE });
   }
 
   get usage(): LlmUsage {
@@ -45,27 +52,30 @@ export class LlmClient {
   }
 
   get warnings(): string[] {
-    const { model, usage } = this.#transport;
-    if (usage.droppedParameters.length === 0) return [];
-    return [`The server rejected ${listed(usage.droppedParameters)} for ${model}, so its own defaults applied.`];
+    const { model, accepted } = this.#transport;
+    const overflow =
+      `Some prompts did not fit the context window of ${model}, and no answer to them was used. Raise the window ` +
+      "where the server starts: OLLAMA_CONTEXT_LENGTH=32768 for Ollama, --ctx-size for llama.cpp, or " +
+      "--max-model-len for vLLM. With a hosted model, choose one that takes longer prompts.";
+    return [...accepted.warnings(model), ...(this.#hasOverflowed ? [overflow] : [])];
   }
 
   /** Asks for a reply and parses it. Only the parsed value is cached. */
   async chat<Value>(request: ChatRequest<Value>): Promise<Outcome<Value>> {
     if (!request.isFallback) this.#streak.countCall();
     const complete = this.#withParameters(request);
-    if (request.cache === false) return this.#enqueue(() => converse(this.#transport, complete), request.isFallback);
+    if (request.cache === false) return this.#enqueue(() => this.#asker.ask(complete), request.isFallback);
 
     const path = this.#cachePath(request);
-    const cached = readCacheEntry<Value>(path);
+    const cached = readCacheEntry(path, request);
     if (cached !== undefined) {
       this.usage.cached++;
-      return { ok: true, value: cached };
+      return { ok: true, value: cached as Value };
     }
     const call =
       this.#inFlight.get(path) ??
       this.#enqueue(async () => {
-        const value = await converse(this.#transport, complete);
+        const value = await this.#asker.ask(complete);
         await writeCacheEntry(path, value);
         return value;
       }, request.isFallback).finally(() => this.#inFlight.delete(path));
@@ -74,8 +84,9 @@ export class LlmClient {
   }
 
   /** Asks for free text. With `cache`, that text is written to the cache. */
-  text(request: Omit<ChatRequest<string>, "parse"> & { cache: boolean }): Promise<Outcome<string>> {
-    return this.chat({ ...request, parse: (reply) => reply, freeText: true });
+  text(request: Omit<ChatRequest<string>, "parse" | "isValid"> & { cache: boolean }): Promise<Outcome<string>> {
+    const isValid = (cached: unknown): boolean => typeof cached === "string" && cached !== "";
+    return this.chat({ ...request, parse: (reply) => reply, isValid, freeText: true });
   }
 
   /** One vector for each text, in order. Nothing is cached, since a vector gives away much of its text. */
@@ -95,7 +106,7 @@ export class LlmClient {
   }
 
   isCached(request: Omit<ChatRequest<unknown>, "parse">): boolean {
-    return readCacheEntry(this.#cachePath(request)) !== undefined;
+    return readCacheEntry(this.#cachePath(request), request) !== undefined;
   }
 
   /** What these calls would cost, given the cache. Sends nothing, and needs no key. */
@@ -122,16 +133,31 @@ export class LlmClient {
     this.#transport.stop(reason);
   }
 
-  async #embedBatch(input: string[]): Promise<number[][]> {
+  async #embedBatch(texts: string[]): Promise<number[][]> {
     const outcome = await this.#enqueue(async () => {
-      const fields = { ...this.#options.parameters, input, encoding_format: "float" };
-      const { data, usage } = await this.#transport.post("embeddings", fields, EMBEDDINGS);
-      addTokens(this.usage, usage?.prompt_tokens, 0);
-      if (data.length !== input.length) throw new CallFailure(`${data.length} vectors for ${input.length} texts`);
-      return data.sort((a, b) => (a.index ?? 0) - (b.index ?? 0)).map(({ embedding }) => embedding);
+      const vectors: number[][] = [];
+      while (vectors.length < texts.length) {
+        const input = texts.slice(vectors.length, vectors.length + this.#textsPerCall);
+        try {
+          vectors.push(...(await this.#vectorsFor(input)));
+        } catch (error) {
+          if (!(error instanceof BadRequest) || input.length === 1) throw error;
+          // Servers word their limit on a batch in many ways, so any refusal is met with half as many texts.
+          this.#textsPerCall = Math.min(this.#textsPerCall, Math.ceil(input.length / 2));
+        }
+      }
+      return vectors;
     });
     if (outcome.ok) return outcome.value;
     this.#abandon(new PsifiError(`Could not get embeddings from ${this.#transport.baseUrl.host}: ${outcome.reason}.`));
+  }
+
+  async #vectorsFor(input: string[]): Promise<number[][]> {
+    const fields = { ...this.#options.parameters, input, encoding_format: "float" };
+    const { data, usage } = await this.#transport.post("embeddings", fields, EMBEDDINGS);
+    addTokens(this.usage, { input: usage?.prompt_tokens ?? null, output: 0 });
+    if (data.length !== input.length) throw new CallFailure(`${data.length} vectors for ${input.length} texts`);
+    return data.sort((a, b) => (a.index ?? 0) - (b.index ?? 0)).map(({ embedding }) => embedding);
   }
 
   #abandon(error: unknown): never {
@@ -147,11 +173,13 @@ export class LlmClient {
         return { ok: true, value };
       } catch (error) {
         if (!(error instanceof CallFailure)) this.#abandon(error);
-        const blamesServer = !(error instanceof BadReply || isFallback);
+        const refusal = error instanceof RefusedPrompt ? error.refusal : undefined;
+        this.#hasOverflowed ||= refusal === "window";
+        const blamesServer = !(error instanceof BadReply || refusal || isFallback);
         const fatal = blamesServer && this.#streak.extend(this.#transport.baseUrl.host, error.message);
         if (fatal) this.#abandon(fatal);
         this.usage.failed++;
-        return { ok: false, reason: error.message };
+        return { ok: false, reason: error.message, refusal };
       }
     });
   }
@@ -173,10 +201,10 @@ function cacheEntryPath(identity: unknown): string {
 }
 
 /** An entry that is missing, damaged or of another version is a miss, and the call is made again. */
-function readCacheEntry<Value>(path: string): Value | undefined {
+function readCacheEntry(path: string, { isValid = () => true }: Pick<ChatRequest<unknown>, "isValid">): unknown {
   try {
     const { schema, value } = JSON.parse(readFileSync(path, "utf8"));
-    return schema === CACHE_SCHEMA ? value : undefined;
+    return schema === CACHE_SCHEMA && isValid(value) ? value : undefined;
   } catch {
     return undefined;
   }

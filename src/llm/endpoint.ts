@@ -13,8 +13,10 @@ export interface LlmOptions {
   concurrency?: number;
   /** Seconds that one call may take, body included. Default: 120. */
   timeout?: number;
-  /** Further fields of every request, such as `temperature`. They win over psifi's own. */
+  /** Further fields of every request, such as `temperature`. They win over psifi's own, and null leaves one out. */
   parameters?: Record<string, unknown>;
+  /** Further HTTP headers, such as Azure's `api-key`. They enter no name, cache key or result. */
+  headers?: Record<string, string>;
 }
 
 const OPENAI = new URL("https://api.openai.com/v1");
@@ -60,4 +62,27 @@ export function keyOf(options: LlmOptions): string {
     throw new PsifiError(`${variable} is not set. Set it to use OpenAI, or name another server with --base-url.`);
   }
   return "";
+}
+
+/** The headers of every request. One that carries a key takes the place of `OPENAI_API_KEY`, which is then not sent. */
+export function requestHeadersOf(options: LlmOptions): Record<string, string> {
+  const own = Object.entries(options.headers ?? {}).map(([name, value]) => {
+    // Neither is repeated in the message, since a mistyped header may hold the key in either.
+    if (!/^[\w-]+$/.test(name) || typeof value !== "string" || !/^[ -~]+$/.test(value.trim())) {
+      throw new PsifiError("A header needs a name such as api-key, and a value in plain ASCII that is not empty.");
+    }
+    return [name.toLowerCase(), value.trim()];
+  });
+  const isKeyNamed = options.apiKey !== undefined || options.apiKeyVariable !== undefined;
+  const key = keyHeaderOf(options) && !isKeyNamed ? "" : keyOf(options);
+  return {
+    "content-type": "application/json",
+    ...(key && { authorization: `Bearer ${key}` }),
+    ...Object.fromEntries(own),
+  };
+}
+
+/** The name of the user's own header that carries a key, if there is one. */
+export function keyHeaderOf({ headers = {} }: LlmOptions): string | undefined {
+  return Object.keys(headers).find((name) => /^(authorization|(x-|x-goog-)?api-key)$/i.test(name));
 }

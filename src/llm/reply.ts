@@ -1,10 +1,14 @@
 import type { z } from "zod";
+import { jsonIn } from "../io/json.ts";
 import { BadReply } from "./failure.ts";
 
 /** The answer alone. Some chat templates open `<think>` themselves, and a reply that was cut off never closes it. */
 export function withoutReasoning(reply: string): string {
-  const answer = reply.split(/<\/think(?:ing)?>/i).at(-1) as string;
-  return answer.split(/<think(?:ing)?>/i)[0].trim();
+  // In a reply that is all JSON, a tag is part of a quotation.
+  if (jsonIn(reply) !== undefined) return reply.trim();
+  const outside = reply.replace(/<(think|thinking|thought)>.*?<\/\1>/gis, "");
+  const answer = outside.split(/<\/(?:think|thinking|thought)>/i).at(-1) as string;
+  return answer.split(/<(?:think|thinking|thought)>/i)[0].trim();
 }
 
 /**
@@ -31,13 +35,8 @@ function jsonValuesIn(text: string): unknown[] {
       spans.push([start, index + 1]);
     }
   }
-  return spans.flatMap(([start, end]) => {
-    try {
-      return [JSON.parse(text.slice(start, end), lowerCaseKeys)];
-    } catch {
-      return [];
-    }
-  });
+  const values = spans.map(([start, end]) => jsonIn(text.slice(start, end), lowerCaseKeys));
+  return values.filter((value) => value !== undefined);
 }
 
 function lowerCaseKeys(_key: string, value: unknown): unknown {

@@ -35,11 +35,10 @@ export function noUsage(): LlmUsage {
   return { requests: 0, cached: 0, failed: 0, inputTokens: 0, outputTokens: 0, cutShort: 0, droppedParameters: [] };
 }
 
-export function addTokens(usage: LlmUsage, input: number | null | undefined, output: number | null | undefined): void {
-  const add = (total: number | null, more: typeof input): number | null =>
-    total === null || typeof more !== "number" ? null : total + more;
-  usage.inputTokens = add(usage.inputTokens, input);
-  usage.outputTokens = add(usage.outputTokens, output);
+export function addTokens(usage: LlmUsage, more: Tokens): void {
+  const sum = sumOfTokens([{ input: usage.inputTokens, output: usage.outputTokens }, more]);
+  usage.inputTokens = sum.input;
+  usage.outputTokens = sum.output;
 }
 
 /** A rule of thumb for English, since every model has its own tokeniser. */

@@ -1,11 +1,12 @@
 import { copyFileSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { beforeEach, describe, expect, test, vi } from "vitest";
+import { beforeEach, describe, expect, onTestFinished, test, vi } from "vitest";
 import { z } from "zod";
 import { LlmClient } from "../../src/llm/client.ts";
 import { keyOf } from "../../src/llm/endpoint.ts";
 import { parseJsonReply } from "../../src/llm/reply.ts";
+import { geminiQuotaError } from "./providers.ts";
 import { completion, embeddings, freshCache, httpError, inTurn, scriptedServer } from "./server.ts";
 
 // The client's waits are recorded, so that a test can check them without reading a clock.
@@ -48,6 +49,7 @@ describe("replies", () => {
   test.each([
     ["a draft in <think>", `<think>{"mood": "draft"}</think>${GOOD}`],
     ["reasoning opened by the template", `{"mood": "draft"} no wait</think>\n${GOOD}`],
+    ["a tag quoted in the JSON", '{"quote": "<thought>I am", "mood": "low"}'],
     ["a fence", `Here it is [as asked]:\n\`\`\`json\n${GOOD}\n\`\`\`\nDone :}`],
     ["another letter case", '{"Mood": "low"}'],
     ["a correction", `{"mood": "draft"}. A 5" margin, so rather ${GOOD}`],
@@ -67,7 +69,7 @@ describe("replies", () => {
     [completion(null, "stop", { refusal: "No." }), "the model refused", 3],
     [completion(GOOD, "length"), "the token limit cut the reply off", 3],
     [httpError(500), "HTTP 500", 5],
-    [httpError(429), "HTTP 429", 5],
+    [completion(GOOD, "error"), "the reply broke off midway", 3],
     [httpError(408), "HTTP 408", 5],
     [httpError(400, "flagged: private words"), "HTTP 400", 1],
     [{ body: { error: { message: "upstream", code: 502 } } }, "HTTP 502", 5],
@@ -128,14 +130,32 @@ describe("servers", () => {
     expect(arrivals[1] - arrivals[0]).toBeGreaterThan(290);
   });
 
-  test("backs off for half a second, and twice as long each time", async () => {
+  test("backs off for half a second, and twice as long each time, with jitter", async () => {
     const { client } = await setUp(() => httpError(500), { retryDelay: undefined });
+    const random = vi.spyOn(Math, "random").mockReturnValue(0.4);
+    onTestFinished(() => random.mockRestore());
     const waits = [];
     await vi.mocked(sleep).withImplementation(
       async (milliseconds) => waits.push(milliseconds),
       () => client.chat(question()),
     );
-    expect(waits).toEqual([500, 1000, 2000, 4000]);
+    expect(waits).toEqual([550, 1100, 2200, 4400]);
+  });
+
+  test("the user's parameters win, null leaves one out, and a limit is sent under one name", async () => {
+    const parameters = { temperature: null, response_format: null, max_completion_tokens: 9, seed: 1 };
+    const { client, server } = await setUp(() => GOOD, { parameters });
+    await client.chat(question());
+    const { messages } = question();
+    expect(server.requests[0].body).toEqual({ model: "m", messages, max_completion_tokens: 9, seed: 1 });
+  });
+
+  test.each([400, 404, 429, 500])("with text off, HTTP %d is reported without the server's words", async (status) => {
+    const { client, notices } = await setUp(({ body }) => httpError(status, body.messages[0].content), { text: false });
+    const outcome = await client.chat(question()).catch((error) => error.message);
+    const said = JSON.stringify([outcome, notices]);
+    expect(said).toContain(`answered HTTP ${status}.`);
+    expect(said).not.toContain("private");
   });
 
   test("gives up on a stalled body", async () => {
@@ -150,6 +170,8 @@ describe("servers", () => {
     [{ status: 429, body: { error: { message: "", code: "insufficient_quota" } } }, /needs credit/],
     [httpError(404, "no such model"), /"no such model"\. Check the model's name/],
     [httpError(307, "", { location: "/elsewhere" }), /HTTP 307/],
+    [httpError(429, "Rate limit reached on requests per day (RPD).", { "retry-after": "9" }), /quota for the day/],
+    [geminiQuotaError("PerDay", 36), /quota for the day/],
     [httpError(429, "", { "retry-after": "3600" }), /3,600 seconds\. Finished work is kept/],
     [httpError(503, "", { "retry-after": "Fri, 01 Jan 2100 00:00:00 GMT" }), /asks for a wait/],
   ])("fault %# stops all queued work and keeps what is done", async (answer, message) => {
@@ -192,7 +214,7 @@ describe("servers", () => {
     });
     const numbers = Array.from({ length: 150 }, (_, index) => index);
     expect(await client.embed(numbers.map(String))).toEqual(numbers.map((number) => [number, 1]));
-    expect(server.requests.map(({ path }) => path)).toEqual(Array(3).fill("/v1/embeddings"));
+    expect(server.requests.map(({ path }) => path)).toEqual(Array(5).fill("/v1/embeddings"));
   });
 
   test("too few vectors are an error", async () => {
@@ -219,6 +241,20 @@ describe("keys", () => {
   test("an echoed key is redacted", async () => {
     const { client } = await setUp(({ headers }) => httpError(401, headers.authorization), { apiKey: "my-secret" });
     await expect(client.chat(question())).rejects.toThrow('"Bearer [key]"');
+  });
+
+  test("a header's key replaces OPENAI_API_KEY, is redacted, and is no part of the cache key", async () => {
+    vi.stubEnv("OPENAI_API_KEY", "openai-key");
+    const script = ({ headers, index }) => (index ? httpError(401, `${headers["api-key"]}\u001b[2J?`) : GOOD);
+    const { client, server, settings } = await setUp(script, { headers: { "API-Key": "azure-key" } });
+    await client.chat(question());
+    expect(server.requests[0].headers).toMatchObject({ "api-key": "azure-key" });
+    expect(server.requests[0].headers.authorization).toBeUndefined();
+    expect(new LlmClient({ ...settings, headers: {} }).isCached(question())).toBe(true);
+    await expect(client.chat(question("b"))).rejects.toThrow('"[key] [2J?". Check the key in API-Key.');
+    await expect(new LlmClient({ ...settings, headers: { "api-key": "" } }).chat(question("c"))).rejects.toThrow(
+      "not empty",
+    );
   });
 
   test("OpenAI needs a key, and a key in the wrong place is not repeated", () => {

@@ -76,12 +76,12 @@ export async function scriptedServer(script: (request: Received) => Answer | Pro
   return { host, baseUrl: `http://${host}/v1`, requests, load, close };
 }
 
-/** Gives this test, and the programs that it starts, an empty cache and no key. Returns the cache's folder. */
+/** Gives this test, and the programs that it starts, an empty cache, no key and no proxy. Returns the cache's folder. */
 export function freshCache() {
   const folder = mkdtempSync(join(tmpdir(), "psifi-cache-"));
   vi.stubEnv("PSIFI_CACHE", folder);
-  vi.stubEnv("OPENAI_API_KEY", undefined);
-  vi.stubEnv("OPENAI_BASE_URL", undefined);
+  const settings = Object.keys(process.env).filter((name) => /^(OPENAI_.*|(https?|no)_proxy)$/i.test(name));
+  for (const name of settings) vi.stubEnv(name, undefined);
   onTestFinished(() => {
     vi.unstubAllEnvs();
     rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
