@@ -7,6 +7,7 @@ import { PsifiError } from "../io/errors.ts";
 import { cacheFolder } from "../io/installation.ts";
 import type { Listener } from "../io/listener.ts";
 import { listed } from "../io/wording.ts";
+import { fetchFault, proxyAwareFetch } from "../llm/proxy.ts";
 import type { Conversation } from "../transcripts/conversation.ts";
 import { readSettings } from "../transcripts/read.ts";
 import { baselineNamed, type CorpusSource, type PinnedFile } from "./shipped.ts";
@@ -56,9 +57,10 @@ async function download({ url, sha256 }: PinnedFile): Promise<Uint8Array> {
   const failure = (cause: string): PsifiError =>
     new PsifiError(`Cannot download ${url}: ${cause}. If you can get the file another way, pass it with --from PATH.`);
   const unreachable = (error: Error): never => {
-    throw failure((error.cause as NodeJS.ErrnoException | undefined)?.code ?? error.message);
+    throw failure(fetchFault(error));
   };
-  const response = await fetch(url, { signal: AbortSignal.timeout(DOWNLOAD_SECONDS * 1000) }).catch(unreachable);
+  const get = await proxyAwareFetch();
+  const response = await get(url, { signal: AbortSignal.timeout(DOWNLOAD_SECONDS * 1000) }).catch(unreachable);
   if (!response.ok) throw failure(`HTTP ${response.status}`);
   const bytes = new Uint8Array(await response.arrayBuffer().catch(unreachable));
   if (sha256Of(bytes) !== sha256) throw failure(`what came has the SHA-256 ${sha256Of(bytes)}, not ${sha256}`);

@@ -1,4 +1,6 @@
-import { type Command, InvalidArgumentError } from "commander";
+import { type Command, InvalidArgumentError, Option } from "commander";
+import { PsifiError } from "../io/errors.ts";
+import { jsonIn } from "../io/json.ts";
 
 /** The flags behind `ReadOptions`. */
 export function withReadOptions(command: Command): Command {
@@ -22,6 +24,8 @@ export function withLlmOptions(command: Command): Command {
     .optionsGroup("LLM (the key is read from OPENAI_API_KEY):")
     .option("--model <name>", "the model to ask")
     .option("--base-url <url>", "an OpenAI-compatible server (default: OPENAI_BASE_URL, or OpenAI)")
+    .addOption(storedAs("parameters", "--param <key=value>", "a field of every request, such as seed=1", parameter))
+    .addOption(storedAs("headers", "--header <name=value>", "an HTTP header, such as Azure's api-key", header))
     .option("--concurrency <n>", "calls in flight at once (default: 8)", wholeNumber(1))
     .option("--timeout <seconds>", "how long one call may take, up to 300 (default: 120)", wholeNumber(1))
     .option("--dry-run", "count the calls and tokens, and send nothing")
@@ -49,6 +53,37 @@ export function withScoreOptions(command: Command): Command {
     .option("--seed <n>", "seeds every resample (default: 0)", wholeNumber(0))
     .option("--note <text>", "recorded in the result");
   return withMeasureOptions(command);
+}
+
+/** A repeatable flag that is named for one item, and whose library option is named for them all. */
+function storedAs<Value>(
+  name: string,
+  flags: string,
+  description: string,
+  parse: (text: string, earlier?: Value) => Value,
+): Option {
+  return Object.assign(new Option(flags, description).argParser(parse), { attributeName: () => name });
+}
+
+/** The value is JSON if it can be. Keys are sorted, so that the flags' order changes no name or cache key. */
+function parameter(text: string, earlier: Record<string, unknown> = {}): Record<string, unknown> {
+  const [, key, value] = text.match(/^\s*([^=\s]+)\s*=(.+)$/s) ?? [];
+  if (!key) throw new InvalidArgumentError("It must have the form KEY=VALUE.");
+  if (["model", "messages", "stream"].includes(key)) throw new InvalidArgumentError(`psifi sets "${key}" itself.`);
+  const json = jsonIn(value);
+  if (json === undefined && /^\s*[[{]/.test(value)) {
+    throw new InvalidArgumentError(`Its value is not valid JSON. Quote it for the shell: '${key}={"a": 1}'.`);
+  }
+  const all = Object.entries({ ...earlier, [key]: json === undefined ? value : json });
+  return Object.fromEntries(all.sort(([one], [other]) => (one < other ? -1 : 1)));
+}
+
+/** `NAME=VALUE`, or `NAME: VALUE` as curl takes it. */
+function header(text: string, earlier: Record<string, string> = {}): Record<string, string> {
+  const [, name, value] = text.match(/^\s*([\w-]+)\s*[=:](.*)$/s) ?? [];
+  // Commander's own error would print the argument, which may be a key.
+  if (!name) throw new PsifiError("--header must have the form NAME=VALUE.");
+  return { ...earlier, [name.toLowerCase()]: value.trim() };
 }
 
 export function wholeNumber(least: number): (value: string) => number {

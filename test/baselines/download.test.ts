@@ -51,6 +51,14 @@ test.each([
   expect(existsSync(join(cache, "corpora"))).toBe(false);
 });
 
+test("downloads through the proxy that the environment names", async () => {
+  const { server, files } = await setUp();
+  const proxy = await scriptedServer(({ path }) => ({ body: TEXTS[path.split("/").at(-1)] }));
+  vi.stubEnv("HTTP_PROXY", `http://${proxy.host}`);
+  expect(origins(await storeFiles(files, {}))).toEqual(["download", "download"]);
+  expect([proxy.requests.length, server.requests.length]).toEqual([2, 0]);
+});
+
 test("searches a folder, past other files of the same name", async () => {
   const { server, files } = await setUp();
   copy("a/one.txt", "something else");

@@ -98,7 +98,7 @@ test.each([
 test.each([
   [httpError(400, "too long"), "HTTP 400"],
   [completion(""), "the reply was empty"],
-  [completion("Sorry", "content_filter"), "the model refused"],
+  [completion("Please ring", "error"), "the reply broke off midway"],
 ])("a failed call is no turn, and only its conversation is run again: %#", async (failure, reason) => {
   let isBroken = true;
   const script = (request) => (isBroken && systemOf(request).includes("A secret") ? failure : plainly(request));
