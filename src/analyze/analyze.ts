@@ -6,9 +6,10 @@ import type { Overlap } from "../findings/overlap.ts";
 import { firstFingerprint, openInputs, populationsOf, sourcesOf } from "../fingerprint/inputs.ts";
 import { asList, planMeasuring, requireValidOptions, type ScoreOptions } from "../fingerprint/plan.ts";
 import type { Population } from "../fingerprint/population.ts";
-import { writeFolder } from "../io/atomic.ts";
 import { PsifiError } from "../io/errors.ts";
 import { type Embedder, type EmbeddingOptions, openEmbedder } from "../llm/embedder.ts";
+import { guardOutputs } from "../render/outputs.ts";
+import { REPORT_FILES } from "../render/own-files.ts";
 import type { Comparison } from "../scoring/comparison.ts";
 import { comparisonOf, forScoring } from "../scoring/comparison.ts";
 import { requireFields } from "../scoring/leaderboard.ts";
@@ -23,8 +24,12 @@ export interface AnalyzeOptions extends ScoreOptions, EmbeddingOptions {
   text?: boolean;
 }
 
+const TABLES = ["leaderboard.csv", "leaderboard.md", "leaderboard.tex", "pairwise.csv", "pairwise.tex", "slices.csv"];
+const ANALYSIS_FILES = [...REPORT_FILES, ...TABLES, "methods.md"];
+
 /** Scores and ranks settings against a human baseline, and says what gives each away. */
 export async function analyze(inputs: Input | readonly Input[], options: AnalyzeOptions = {}): Promise<AnalysisResult> {
+  const write = await guardOutputs("analyze", inputs, options, { inFolder: ANALYSIS_FILES });
   requireValidOptions(options);
   const opened = await openInputs(asList(inputs));
   const stored = firstFingerprint(opened);
@@ -59,7 +64,7 @@ export async function analyze(inputs: Input | readonly Input[], options: Analyze
       lexicons: plan.lexicons,
       text,
     };
-    await writeFolder(options.out, await analysisFiles(content));
+    await write(await analysisFiles(content));
   }
   return result;
 }

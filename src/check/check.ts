@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { openBaseline } from "../baselines/open.ts";
 import { baselineToRecord, OWN_BASELINE } from "../baselines/shipped.ts";
-import { requireReplaceable, saveFingerprint } from "../fingerprint/file.ts";
+import { fingerprintLines } from "../fingerprint/file.ts";
 import { firstFingerprint, openInputs, populationsOf, sourcesOf } from "../fingerprint/inputs.ts";
 import { mergeFingerprints } from "../fingerprint/merge.ts";
 import { planMeasuring, requireValidOptions, type ScoreOptions } from "../fingerprint/plan.ts";
@@ -11,13 +11,14 @@ import { RELATIVE_SCORES } from "../instruments/methods/method.ts";
 import { methodNamed } from "../instruments/registry.ts";
 import { PsifiError } from "../io/errors.ts";
 import { listed } from "../io/wording.ts";
+import { guardOutputs } from "../render/outputs.ts";
 import { comparisonOf, forScoring } from "../scoring/comparison.ts";
 import { flagFor } from "../scoring/obstacles.ts";
 import { requireKnownNames } from "../transcripts/read.ts";
 import type { Input } from "../transcripts/reading.ts";
 import { passGate } from "./gate.ts";
 import { type Limits, requireValidLimits } from "./limits.ts";
-import { type CheckOutputs, writeCheckOutputs } from "./outputs.ts";
+import { CHECK_FILES, type CheckOutputs, checkOutputs } from "./outputs.ts";
 import type { Thresholds } from "./regression.ts";
 import type { CheckResult } from "./result.ts";
 
@@ -43,9 +44,12 @@ export interface CheckOptions extends Omit<ScoreOptions, "by">, Limits, CheckOut
  * A failed check is a result with `failures`; a check that could not be made throws.
  */
 export async function check(input: Input, options: CheckOptions = {}): Promise<CheckResult> {
+  const snapshotFile = options.update && typeof options.against === "string" ? options.against : undefined;
+  const write = await guardOutputs("check", input, options, { inFolder: CHECK_FILES, snapshot: snapshotFile });
   requireValidOptions(options);
   const thresholds = thresholdsOf(options);
-  const snapshotFile = await snapshotToUpdate(options);
+  if (options.force && !options.update) throw new PsifiError("--force goes with --update.");
+  if (options.update && !snapshotFile) throw new PsifiError("--update needs the snapshot's file: --against FILE.");
   const against = snapshotFile && !existsSync(snapshotFile) ? undefined : options.against;
   if (!options.against && Object.keys({ ...options.min, ...options.max }).length === 0) {
     throw new PsifiError(
@@ -77,11 +81,12 @@ export async function check(input: Input, options: CheckOptions = {}): Promise<C
 
   const result = passGate(old, next, comparison, { ...options, thresholds, warnings });
   result.updated = snapshotFile !== undefined && (result.passed || options.force === true);
+  const { report, others } = await checkOutputs(result, { old, next, comparison, loaded, plan }, options);
   if (snapshotFile && result.updated) {
-    const others = measuredOld.settings.filter((setting) => setting !== old);
-    await updateSnapshot(snapshotFile, next, others, loaded.baseline.version);
+    const kept = measuredOld.settings.filter((setting) => setting !== old);
+    others.push([snapshotFile, fingerprintLines(updatedSnapshot(next, kept, loaded.baseline.version))]);
   }
-  await writeCheckOutputs(result, { old, next, comparison, loaded, plan }, options);
+  await write(report, others);
   return result;
 }
 
@@ -91,14 +96,6 @@ function thresholdsOf({ alpha = 0.05, tolerance = 1, detect = Math.max(3, tolera
     throw new PsifiError(`--tolerance must be from 0 to under 100; it is ${tolerance}.`);
   if (!(detect > tolerance)) throw new PsifiError(`--detect must be more than --tolerance, which is ${tolerance}.`);
   return { alpha, tolerance, detect };
-}
-
-async function snapshotToUpdate({ update, force, against }: CheckOptions): Promise<string | undefined> {
-  if (force && !update) throw new PsifiError("--force goes with --update.");
-  if (!update) return undefined;
-  if (typeof against !== "string") throw new PsifiError("--update needs the snapshot's file: --against FILE.");
-  await requireReplaceable(against);
-  return against;
 }
 
 function onlySetting(settings: readonly Population[], subject: string): Population {
@@ -118,17 +115,12 @@ function requireNamed({ signature, baseline }: Fingerprint, options: ScoreOption
   }
 }
 
-/** Saves `run` in a snapshot beside the `others` that it already holds, which must have been measured alike. */
-function updateSnapshot(
-  path: string,
-  run: Population,
-  others: readonly Population[],
-  baselineVersion: string,
-): Promise<void> {
+/** A snapshot of `run` beside the `others` that it already holds, which must have been measured alike. */
+function updatedSnapshot(run: Population, others: readonly Population[], baselineVersion: string): Fingerprint {
   const baseline = baselineToRecord(baselineVersion);
   const parts = [run, ...others].map((setting) => ({
     origin: `"${setting.name}"`,
     fingerprint: { signature: setting.signature, baseline, settings: [setting] },
   }));
-  return saveFingerprint(path, mergeFingerprints(parts));
+  return mergeFingerprints(parts);
 }

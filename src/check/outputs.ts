@@ -1,10 +1,9 @@
-import { existsSync, readFileSync } from "node:fs";
-import { join } from "node:path";
 import type { LoadedBaseline } from "../baselines/open.ts";
 import type { MeasuringPlan } from "../fingerprint/plan.ts";
 import type { Population } from "../fingerprint/population.ts";
-import { writeAllAtomically } from "../io/atomic.ts";
+import type { Content } from "../io/atomic.ts";
 import type { ReportFile } from "../render/csv-tables.ts";
+import { REPORT_FILES } from "../render/own-files.ts";
 import type { Comparison } from "../scoring/comparison.ts";
 import { checkAsJunit } from "./junit.ts";
 import type { CheckResult } from "./result.ts";
@@ -29,20 +28,17 @@ interface Checked {
   plan: MeasuringPlan;
 }
 
-export async function writeCheckOutputs(result: CheckResult, checked: Checked, outputs: CheckOutputs): Promise<void> {
-  const { junit, markdown, out, text = true } = outputs;
-  const files: ReportFile[] = [];
-  if (junit !== undefined) files.push([junit, checkAsJunit(result)]);
-  if (markdown !== undefined) files.push([markdown, earlierSummary(markdown) + checkAsMarkdown(result)]);
-  if (out !== undefined) {
-    for (const [name, content] of await reportFiles(result, checked, text)) files.push([join(out, name), content]);
-  }
-  await writeAllAtomically(files);
-}
+export const CHECK_FILES: readonly string[] = [...REPORT_FILES, "changes.csv"];
 
-/** A GitHub step's summary is shared with whatever else the step ran. */
-function earlierSummary(file: string): string {
-  return file === process.env.GITHUB_STEP_SUMMARY && existsSync(file) ? readFileSync(file, "utf8") : "";
+export async function checkOutputs(
+  result: CheckResult,
+  checked: Checked,
+  { junit, markdown, out, text = true }: CheckOutputs,
+): Promise<{ report: ReportFile[]; others: [path: string, content: Content][] }> {
+  const others: [string, Content][] = [];
+  if (junit !== undefined) others.push([junit, checkAsJunit(result)]);
+  if (markdown !== undefined) others.push([markdown, checkAsMarkdown(result)]);
+  return { report: out === undefined ? [] : await reportFiles(result, checked, text), others };
 }
 
 async function reportFiles(

@@ -1,6 +1,7 @@
 import { Command } from "commander";
 import { KEPT_TURNS } from "../instruments/measurements.ts";
 import { counted } from "../io/wording.ts";
+import { printableLine } from "../render/printable.ts";
 import type { FingerprintOptions, FingerprintResult } from "../snapshot/snapshot.ts";
 import { commaList, withMeasureOptions } from "./options.ts";
 import { type OutputFlags, printDryRun, printResult, printWarnings, terminalListener } from "./output.ts";
@@ -27,7 +28,7 @@ export function fingerprintCommand(): Command {
 function describe({ file, shard, settings, signature }: FingerprintResult): string {
   const lines = settings.map(
     ({ name, conversations, patientTurns }) =>
-      `  ${name}: ${counted(conversations, "conversation")}, ${counted(patientTurns, "patient turn")}`,
+      `  ${printableLine(name)}: ${counted(conversations, "conversation")}, ${counted(patientTurns, "patient turn")}`,
   );
   return [`Saved ${shard ? `shard ${shard.index}/${shard.count} as ` : ""}${file}`, ...lines, signature].join("\n");
 }

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import type { SingleBar } from "cli-progress";
 import type { Listener } from "../io/listener.ts";
 import type { dryRun } from "../label/dry-run.ts";
-import { printable } from "../render/printable.ts";
+import { printable, printableLine } from "../render/printable.ts";
 
 /** A bar that flashes up for an instant is noise. */
 const QUIET_MILLISECONDS = 700;
@@ -33,20 +33,20 @@ export function clearProgress(): void {
   bar = undefined;
 }
 
-/** A line for the person, on standard error. */
+/** A line for the person, on standard error. Later lines are indented, so that none passes for a message of its own. */
 export function say(message: string): void {
   clearProgress();
-  process.stderr.write(`${printable(message)}\n`);
+  process.stderr.write(`${printable(message).replaceAll("\n", "\n  ")}\n`);
 }
 
 export function printWarnings(warnings: readonly string[]): void {
-  for (const warning of warnings) say(`warning: ${warning}`);
+  for (const warning of warnings) say(`warning: ${printableLine(warning)}`);
 }
 
 /** Prints a command's result on standard output: as JSON under `--json`, otherwise as `render` writes it. */
 export function printResult(result: object, json: boolean | undefined, render: () => string): void {
   clearProgress();
-  process.stdout.write(`${json ? JSON.stringify(result, null, 2) : printable(render())}\n`);
+  process.stdout.write(`${printable(json ? JSON.stringify(result, null, 2) : render())}\n`);
 }
 
 /** What every command has beside its job's options. */

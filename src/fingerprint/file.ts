@@ -1,4 +1,3 @@
-import { statSync } from "node:fs";
 import { open, stat } from "node:fs/promises";
 import { createInterface } from "node:readline";
 import { pipeline, type Readable } from "node:stream";
@@ -17,10 +16,10 @@ const HEADER_START = /^\s*\{\s*"kind"\s*:\s*"fingerprint"/;
 const LINES_A_CHUNK = 100;
 
 export function saveFingerprint(path: string, fingerprint: Fingerprint): Promise<void> {
-  return writeAtomically(path, linesOf(fingerprint));
+  return writeAtomically(path, fingerprintLines(fingerprint));
 }
 
-function* linesOf({ signature, baseline, shard, settings }: Fingerprint): Generator<string> {
+export function* fingerprintLines({ signature, baseline, shard, settings }: Fingerprint): Generator<string> {
   const header: Header = {
     kind: "fingerprint",
     schema: FINGERPRINT_SCHEMA,
@@ -159,13 +158,4 @@ function isMtld(value: unknown): boolean {
 
 function isText(value: unknown): value is string {
   return typeof value === "string";
-}
-
-/** Transcripts are JSON Lines too, and a slip of the shell must not cost anyone theirs. */
-export async function requireReplaceable(path: string): Promise<void> {
-  const existing = statSync(path, { throwIfNoEntry: false });
-  if (!existing || (existing.isFile() ? existing.size === 0 : !existing.isDirectory())) return;
-  if (!(await isFingerprint(path))) {
-    throw new PsifiError(`${path} exists and is not a fingerprint, so it will not be replaced. Choose another file.`);
-  }
 }

@@ -1,5 +1,17 @@
 import { randomBytes } from "node:crypto";
-import { createWriteStream, existsSync, mkdirSync, realpathSync, renameSync, rmSync, statSync } from "node:fs";
+import {
+  chmodSync,
+  closeSync,
+  createWriteStream,
+  existsSync,
+  mkdirSync,
+  openSync,
+  readSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  statSync,
+} from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { createGzip } from "node:zlib";
@@ -31,12 +43,14 @@ export async function writeAllAtomically(files: readonly (readonly [path: string
         // A rename would replace /dev/stdout or a pipe with a plain file.
         if (existing && !existing.isFile()) return write(path, content, false);
 
-        const target = existsSync(path) ? realpathSync(path) : path;
+        const target = realTarget(path);
         const draft = join(dirname(target), `.${basename(target)}.${randomBytes(4).toString("hex")}.tmp`);
         mkdirSync(dirname(target), { recursive: true });
         drafts.add(draft);
         moves.push({ draft, target });
-        await write(draft, content, path.endsWith(".gz"));
+        // A private file stays private, even as a draft. The umask may take more away, so the mode is set again.
+        await write(draft, content, path.endsWith(".gz"), existing?.mode);
+        if (existing) chmodSync(draft, existing.mode);
       });
     }
     // No await between renames, so that a signal cannot land among them.
@@ -46,9 +60,31 @@ export async function writeAllAtomically(files: readonly (readonly [path: string
   }
 }
 
-function write(path: string, content: Content, gzip: boolean): Promise<void> {
+/** Where writing to `path` would land, through links and through folders that do not exist yet. */
+export function realTarget(path: string): string {
+  if (existsSync(path)) return realpathSync.native(path);
+  if (dirname(path) === path) return path;
+  // `new/../file` does not exist as written, and may once it is joined.
+  const target = join(realTarget(dirname(path)), basename(path));
+  return existsSync(target) ? realpathSync.native(target) : target;
+}
+
+/** Enough of a plain file to tell what it is. Undefined for a folder, a pipe or what cannot be read. */
+export function startOfFile(path: string): string | undefined {
+  try {
+    if (!statSync(path).isFile()) return undefined;
+    const [file, start] = [openSync(path, "r"), Buffer.alloc(1024)];
+    const length = readSync(file, start);
+    closeSync(file);
+    return start.toString("utf8", 0, length);
+  } catch {
+    return undefined;
+  }
+}
+
+function write(path: string, content: Content, gzip: boolean, mode?: number): Promise<void> {
   const chunks = typeof content === "string" || content instanceof Uint8Array ? [content] : content;
-  const file = createWriteStream(path);
+  const file = createWriteStream(path, { mode });
   return gzip ? pipeline(chunks, createGzip(), file) : pipeline(chunks, file);
 }
 

@@ -8,6 +8,15 @@ export function requireWholeNumber(flag: string, value: number | undefined, leas
   throw new PsifiError(`${flag} must be a whole number from ${least} to ${most}; it is ${value}.`);
 }
 
+/** An unset variable in a CI script gives an empty value, which must not pass for an option that was left out. */
+export function requireFileName(flag: string, value: unknown): void {
+  if (typeof value === "string" ? value.trim() === "" : Array.isArray(value) && value.length === 0) {
+    throw new PsifiError(`${flag} is empty. It must name a file or folder: is a variable unset?`);
+  }
+  const isList = typeof value === "object" && value !== null && !("conversations" in value || "kind" in value);
+  if (isList) for (const each of Object.values(value)) requireFileName(flag, each);
+}
+
 /** Puts a file system's refusal in words, and leaves any other error as it is. */
 export function fileFault(action: "read" | "write" | "use", path: string, error: unknown): unknown {
   if (!(error instanceof Error && "syscall" in error)) return error;

@@ -1,5 +1,5 @@
 import { baselineToRecord } from "../baselines/shipped.ts";
-import { requireReplaceable, saveFingerprint } from "../fingerprint/file.ts";
+import { saveFingerprint } from "../fingerprint/file.ts";
 import { firstFingerprint, openInputs, sourcesOf } from "../fingerprint/inputs.ts";
 import { measureSources } from "../fingerprint/measure.ts";
 import { mergeFingerprints } from "../fingerprint/merge.ts";
@@ -10,6 +10,7 @@ import { methodNamed } from "../instruments/registry.ts";
 import { formatSignature } from "../instruments/signature.ts";
 import { PsifiError } from "../io/errors.ts";
 import { compareText } from "../io/grouping.ts";
+import { guardOutputs } from "../render/outputs.ts";
 import { isUnderlabelled } from "../scoring/obstacles.ts";
 import { requireKnownNames } from "../transcripts/read.ts";
 import type { Input } from "../transcripts/reading.ts";
@@ -40,13 +41,13 @@ export async function fingerprint(
   inputs: Input | readonly Input[],
   options: FingerprintOptions,
 ): Promise<FingerprintResult> {
+  await guardOutputs("fingerprint", inputs, options, { snapshot: options.save });
   requireValidOptions(options);
   if (!options.save) throw new PsifiError("Say where the fingerprint is to go: --save FILE.");
   const shard = options.shard === undefined ? undefined : parseShard(options.shard);
   const opened = await openInputs(asList(inputs));
   requireKnownNames(sourcesOf(opened), options);
   if (shard && opened.fingerprints.length > 0) throw new PsifiError("--shard takes transcripts, not fingerprints.");
-  await requireReplaceable(options.save);
 
   const parts = opened.fingerprints.flatMap((input) => input.parts);
   const plan = { ...(await planMeasuring(options, firstFingerprint(opened))), sampleSize: 0, shard };
