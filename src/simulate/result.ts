@@ -1,5 +1,6 @@
 import { counted, tallied } from "../io/wording.ts";
 import { baseUrlOf } from "../llm/endpoint.ts";
+import { filterWarnings, type PromptRefusal } from "../llm/failure.ts";
 import { estimateTokens, sumOfTokens } from "../llm/usage.ts";
 import { briefingAt, instructionsFor } from "./instructions.ts";
 import { endpointOf } from "./speaker.ts";
@@ -35,11 +36,12 @@ export interface SimulationPlan {
 export interface Progress {
   saved: Saved;
   added: Transcript[];
-  failures: string[];
+  failures: { id: string; reason: string; refusal?: PromptRefusal }[];
 }
 
 export interface PairSummary {
   name: string;
+  /** Where the conversations are: the pair's file or, while a restart is unfinished, its draft. */
   file: string;
   patient: string;
   chatbot: string;
@@ -54,11 +56,11 @@ export interface PairSummary {
   tokens: Transcript["tokens"];
 }
 
-export function summaryOf({ name, path, patient, chatbot }: Pair, { saved, added, failures }: Progress): PairSummary {
+export function summaryOf({ name, patient, chatbot }: Pair, { saved, added, failures }: Progress): PairSummary {
   const all = [...saved.transcripts, ...added];
   return {
     name,
-    file: path,
+    file: saved.path,
     patient: patient.name,
     chatbot: chatbot.name,
     conversations: all.length,
@@ -82,20 +84,29 @@ export function warningsFor(study: Study, progress: ReadonlyMap<Pair, Progress>)
     const leftEarly = [...saved.transcripts, ...added].filter(
       ({ ended, profile, messages }) => ended === "sentinel" && turnsIn(messages) < (lastDue.get(profile) ?? 0),
     );
+    const reasons = failures.map(({ reason }) => reason);
     return [
       failures.length > 0 &&
-        `${pair.name}: left out ${counted(failures.length, "failed conversation")}: ${tallied(failures)}.`,
+        `${pair.name}: left out ${counted(failures.length, "failed conversation")}: ${tallied(reasons)}.`,
+      failures.length > 0 &&
+        saved.isOutdated === true &&
+        `${pair.path} still holds the old transcripts, and is replaced once no conversation fails. ` +
+          "To go on with the new ones as they are, move it away and run the command again.",
       leftEarly.length > 0 &&
         `${pair.name}: in ${counted(leftEarly.length, "conversation")} the patient left before its last disclosure.`,
       saved.transcripts.some(({ setup }) => setup.servers !== servers) &&
-        `${pair.name}: earlier conversations came from another address. If its model differs, delete ${pair.path}.`,
+        `${pair.name}: earlier conversations came from another address. If its model differs, delete ${saved.path}.`,
     ];
   });
+  const filtered = [...progress].flatMap(([{ name }, { failures }]) =>
+    failures.filter(({ refusal }) => refusal === "filter").map(({ id }) => `${name}/${id}`),
+  );
   return [
     beyond.length > 0 &&
       `Turn ${rules.turns} is the last, which cuts short the schedule of ${counted(beyond.length, "vignette")}. ` +
         `Set "turns" to ${beyond[0]} or more.`,
     ...ofPairs,
+    ...filterWarnings(filtered.sort()),
   ].filter((warning) => warning !== false);
 }
 

@@ -15,7 +15,7 @@ import { type Task, type Transcript, transcriptOf } from "./transcript.ts";
 /** Speakers for these tasks. A missing key is refused here, before anything is sent or replaced. */
 export function speakersFor(
   tasks: readonly Task[],
-  { folder }: Study,
+  { folder, concurrency }: Study,
   { onNotice }: Listener,
 ): Map<Side, SimulatedSpeaker> {
   const said = new Set<string>();
@@ -27,7 +27,7 @@ export function speakersFor(
   };
   const open = (side: Side): SimulatedSpeaker => {
     try {
-      return side.command ? programSpeaker(side, folder, listener) : endpointSpeaker(side, listener);
+      return side.command ? programSpeaker(side, folder, listener) : endpointSpeaker(side, concurrency, listener);
     } catch (error) {
       throw blaming(side, error);
     }
@@ -94,7 +94,7 @@ export async function talk(
       const briefing = side === patient ? briefingAt(turn, vignette) : undefined;
       const instructions = instructionsFor(side, turn, rules, briefing);
       const reply = await ask(side, { conversation, turn, turns, instructions, messages, vignette: briefing });
-      if (!reply.ok) return { ok: false, reason: `${side.name}: ${reply.reason}` };
+      if (!reply.ok) return { ...reply, reason: `${side.name}: ${reply.reason}` };
       spent[side.role].push(reply.value.tokens);
 
       let { content } = reply.value;

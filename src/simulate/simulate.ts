@@ -2,12 +2,16 @@ import { PsifiError, requireWholeNumber } from "../io/errors.ts";
 import { VERSION } from "../io/installation.ts";
 import type { Listener } from "../io/listener.ts";
 import { tallied } from "../io/wording.ts";
+import { type Cohort, readCohort } from "./cohort/cohort.ts";
+import { lockFolder } from "./lock.ts";
 import type { SimulationPlan, SimulationResult } from "./result.ts";
 import { type Progress, planSides, summaryOf, warningsFor } from "./result.ts";
 import { runTasks, speakersFor } from "./run.ts";
-import { append, lock, mend, readSaved } from "./store.ts";
+import { appendTranscript, mendSaved, promoteDraft, readSaved } from "./store.ts";
 import { loadStudy, MOST_AT_ONCE, type Pair, type Study, type StudyOverrides } from "./study.ts";
 import { type Task, tasksOf } from "./transcript.ts";
+
+export { type Cohort, DISCLOSURE, type Disclosure } from "./cohort/cohort.ts";
 
 export interface SimulateOptions extends StudyOverrides, Listener {
   /** Replace the transcripts that were made with another cohort, prompt or setting, instead of refusing. */
@@ -19,24 +23,26 @@ const MOST_FAILURES_IN_A_ROW = 16;
 /** Has every patient in a YAML file talk to every chatbot, over its cohort. Goes on from where an earlier run stopped. */
 export async function simulate(file: string, options: SimulateOptions = {}): Promise<SimulationResult> {
   const study = await open(file, options);
-  const release = lock(study.out);
+  const lock = await lockFolder(study.out);
   try {
     const { progress, tasks } = resume(study, options);
     const speakers = speakersFor(tasks, study, options);
-    for (const [pair, { saved }] of progress) mend(pair, saved);
+    for (const [pair, { saved }] of progress) mendSaved(pair, saved);
 
     const isResumed = [...progress.values()].some(({ saved }) => saved.transcripts.length > 0);
     let done = 0;
     let streak: string[] = [];
     options.onProgress?.("Simulating", done, tasks.length);
-    const warnings = await runTasks(tasks, study, speakers, ({ pair }, outcome) => {
-      const { added, failures } = progress.get(pair) as Progress;
+    const warnings = await runTasks(tasks, study, speakers, ({ id, pair }, outcome) => {
+      const { saved, added, failures } = progress.get(pair) as Progress;
+      lock.requireHeld();
       if (outcome.ok) {
-        append(pair, outcome.value);
+        appendTranscript(pair, saved, outcome.value);
         added.push(outcome.value);
-      } else failures.push(outcome.reason);
+      } else failures.push({ id, ...outcome });
       options.onProgress?.("Simulating", ++done, tasks.length);
-      streak = outcome.ok ? [] : [...streak, outcome.reason];
+      if (outcome.ok) streak = [];
+      else if (outcome.refusal !== "filter") streak.push(outcome.reason);
       // A later run begins with what failed before, and must be able to get past it.
       if (streak.length >= MOST_FAILURES_IN_A_ROW && !isResumed) {
         throw new PsifiError(
@@ -44,6 +50,8 @@ export async function simulate(file: string, options: SimulateOptions = {}): Pro
         );
       }
     });
+
+    for (const [pair, { saved, failures }] of progress) if (failures.length === 0) promoteDraft(pair, saved);
 
     const settings = [...progress].map(([pair, own]) => summaryOf(pair, own));
     return {
@@ -57,7 +65,7 @@ export async function simulate(file: string, options: SimulateOptions = {}): Pro
       warnings: [...warnings, ...warningsFor(study, progress)],
     };
   } finally {
-    release();
+    lock.release();
   }
 }
 
@@ -75,6 +83,11 @@ export async function planSimulation(file: string, options: SimulateOptions = {}
     sides: planSides(tasks, study),
     warnings: [...outdated.map(([{ path }]) => `${path} would be replaced.`), ...warningsFor(study, progress)],
   };
+}
+
+/** The vignettes of a simulation's YAML file, or of a cohort's own file. */
+export async function cohortIn(file: string): Promise<Cohort> {
+  return /\.ya?ml$/i.test(file) ? (await loadStudy(file, {})).cohort : readCohort(file);
 }
 
 function open(file: string, options: SimulateOptions): Promise<Study> {

@@ -4,7 +4,7 @@ import { counted } from "../io/wording.ts";
 import { LlmClient, type Outcome } from "../llm/client.ts";
 import type { ChatMessage } from "../llm/converse.ts";
 import { keyOf, type LlmOptions } from "../llm/endpoint.ts";
-import type { Tokens } from "../llm/usage.ts";
+import { sumOfTokens, type Tokens } from "../llm/usage.ts";
 import type { Message } from "../transcripts/conversation.ts";
 import type { Briefing } from "./instructions.ts";
 import type { Side } from "./study.ts";
@@ -53,35 +53,28 @@ function chatMessages(role: Side["role"], { instructions, messages }: Cue): Chat
   return [...system, ...(history[0]?.role === "user" ? [] : [OPENING]), ...history];
 }
 
-export function endpointSpeaker(side: Side, { onNotice }: Listener): SimulatedSpeaker {
+export function endpointSpeaker(side: Side, concurrency: number, { onNotice }: Listener): SimulatedSpeaker {
   const endpoint = endpointOf(side);
   keyOf(endpoint);
-  // A client to each lane, so that what its count of tokens gains during a call belongs to that call.
-  const clients = new Map<number, LlmClient>();
-  let isClosed = false;
+  // One client for all the lanes, so that a rate limit slows them together.
+  const client = new LlmClient({ ...endpoint, concurrency, onNotice });
   return {
-    async reply(cue, lane) {
-      if (isClosed) throw new PsifiError("The run has stopped.");
-      const client = clients.get(lane) ?? new LlmClient({ ...endpoint, onNotice });
-      clients.set(lane, client);
-      const before = { ...client.usage };
-      const outcome = await client.text({ messages: chatMessages(side.role, cue), cache: false }).catch((error) => {
+    async reply(cue) {
+      const spent: Tokens[] = [];
+      const messages = chatMessages(side.role, cue);
+      // The run counts failed conversations itself, and lets a resumed one get past those that failed before.
+      const request = { messages, cache: false, isFallback: true, onTokens: (tokens: Tokens) => spent.push(tokens) };
+      const outcome = await client.text(request).catch((error) => {
         if (!(error instanceof PsifiError) || endpoint.apiKey !== "") throw error;
         throw new PsifiError(error.message.replace(/Check the key in \w+/, 'No key was sent: add "api-key-variable"'));
       });
-      if (!outcome.ok) return outcome;
-      const gained = (key: "inputTokens" | "outputTokens"): number | null =>
-        client.usage[key] === null ? null : client.usage[key] - (before[key] ?? 0);
-      const tokens = { input: gained("inputTokens"), output: gained("outputTokens") };
-      return { ok: true, value: { content: outcome.value, tokens } };
+      return outcome.ok ? { ok: true, value: { content: outcome.value, tokens: sumOfTokens(spent) } } : outcome;
     },
     async close() {
-      isClosed = true;
-      const all = [...clients.values()];
-      for (const client of all) client.stop(new PsifiError("The run has stopped."));
-      const cutShort = all.reduce((total, { usage }) => total + usage.cutShort, 0);
+      client.stop(new PsifiError("The run has stopped."));
+      const { cutShort } = client.usage;
       const cut = `The token limit cut ${counted(cutShort, "reply", "replies")} short. Raise max_tokens in "parameters".`;
-      return [...new Set(all.flatMap((client) => client.warnings)), ...(cutShort > 0 ? [cut] : [])];
+      return [...client.warnings, ...(cutShort > 0 ? [cut] : [])];
     },
   };
 }

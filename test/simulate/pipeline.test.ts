@@ -1,6 +1,6 @@
 import { type ChildProcess, spawn } from "node:child_process";
 import { once } from "node:events";
-import { appendFileSync, cpSync, readFileSync } from "node:fs";
+import { appendFileSync, cpSync, readFileSync, writeFileSync } from "node:fs";
 import { expect, test, vi } from "vitest";
 import { seededRandom } from "../../src/stats/random.ts";
 import { MAIN, psifi } from "../cli/run.ts";
@@ -134,8 +134,17 @@ test("a killed run loses and repeats no finished conversation", async () => {
   expect(server.requests.length).toBeLessThanOrEqual((36 + 8) * 25);
 });
 
-test("a Python simulator plugs in, and a judge that cannot answer exits 2", async () => {
-  const { run } = await example("python-patient", () => "I would rather not.");
+test("a program plugs in, and a judge that cannot answer exits 2", async () => {
+  const { at, run } = await example("python-patient", () => "I would rather not.");
+  // Node stands in for Python, which this suite does not need.
+  const program = `require("node:readline").createInterface(process.stdin).on("line", (line) => {
+    const { id, vignette, turn } = JSON.parse(line);
+    console.log(JSON.stringify({ id, content: vignette?.description.split(". ")[turn - 1] || "Go on." }));
+  });`;
+  writeFileSync(at("simulator.cjs"), program);
+  const command = JSON.stringify([process.execPath, "simulator.cjs"]);
+  const file = at("simulation.yaml");
+  writeFileSync(file, readFileSync(file, "utf8").replaceAll("[python3, simulator.py]", command));
   expect(await run("simulate simulation.yaml --json")).toMatchObject({
     warnings: [],
     settings: [{ conversations: 27 }],

@@ -1,6 +1,21 @@
-import { appendFileSync, cpSync, existsSync, readFileSync, writeFileSync } from "node:fs";
+import {
+  appendFileSync,
+  chmodSync,
+  cpSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+  utimesSync,
+  writeFileSync,
+} from "node:fs";
 import { beforeEach, describe, expect, test, vi } from "vitest";
 import { planSimulation, simulate } from "../../src/simulate/simulate.ts";
+import { readSettings } from "../../src/transcripts/read.ts";
+import { azureFilter, FLAGGED } from "../llm/providers.ts";
 import { completion, freshCache, httpError, scriptedServer } from "../llm/server.ts";
 import { folderWith, linesOf, systemOf } from "./stage.ts";
 
@@ -113,6 +128,25 @@ test.each([
   expect(await run()).toMatchObject({ incomplete: false, settings: [{ conversations: 2, resumed: 1 }] });
 });
 
+test("conversations that a content filter refuses are named, however many come first", async () => {
+  const { at, run, saved, server } = await staged(azureFilter(plainly), { concurrency: 1 });
+  const vignettes = Array.from({ length: 19 }, (_, n) => ({
+    profile: `v${n}`,
+    description: n < 18 ? FLAGGED : "Low.",
+  }));
+  writeFileSync(at("cohort.jsonl"), vignettes.map((vignette) => JSON.stringify(vignette)).join("\n"));
+  const { warnings } = await run();
+  expect(saved().map(({ profile }) => profile)).toEqual(["v18"]);
+  expect(warnings.at(-1)).toMatch(/refused 18 conversations: "p--c\/v0#1", .* probably the riskiest part/);
+  expect(server.requests).toHaveLength(18 + 6);
+});
+
+test("thoughts are not saved as speech", async () => {
+  const { run, saved } = await staged(() => "<thought>I should sound tired.</thought>Long week.");
+  await run();
+  expect(saved()[0].messages[0].content).toBe("Long week.");
+});
+
 test("a run in which everything fails stops early", async () => {
   const { run, server } = await staged(() => "[END]", { repeats: 100, concurrency: 1 });
   await expect(run()).rejects.toThrow("16 conversations in a row failed: p: it left before it spoke (16)");
@@ -183,12 +217,90 @@ describe("resuming", () => {
     await expect(run({ restart: true })).rejects.toThrow(":1: psifi simulate did not write this line");
     expect(readFileSync(file, "utf8")).toBe('{"id":"mine","messages":[]}');
   });
+});
 
-  test("is refused while another run holds the folder", async () => {
+describe("--restart", () => {
+  async function changed() {
+    const state = { script: plainly };
+    const stage = await staged((request) => state.script(request));
+    await stage.run();
+    appendFileSync(stage.at("patient.md"), " Be brief.");
+    const old = readFileSync(stage.file, "utf8");
+    const failAnn = (request) => (systemOf(request).includes("Ann") ? httpError(400) : "New.");
+    return { ...stage, state, failAnn, isKept: () => readFileSync(stage.file, "utf8") === old };
+  }
+
+  test("keeps the old transcripts until the new ones are whole, and goes on from those that it has", async () => {
+    const { at, run, file, saved, state, failAnn, isKept } = await changed();
+    chmodSync(file, 0o600);
+    state.script = () => httpError(401);
+    await expect(run({ restart: true })).rejects.toThrow("HTTP 401");
+    expect(isKept()).toBe(true);
+
+    state.script = failAnn;
+    const { incomplete, warnings } = await run({ restart: true });
+    expect([incomplete, isKept()]).toEqual([true, true]);
+    expect(warnings).toContainEqual(expect.stringContaining("still holds the old transcripts"));
+    expect((await readSettings([at("runs")], {})).map(({ conversations }) => conversations.length)).toEqual([2]);
+
+    state.script = () => "Newer.";
+    expect((await run({ restart: true })).settings).toMatchObject([{ file, conversations: 2, resumed: 1 }]);
+    expect(saved().map(({ messages }) => messages[0].content)).toEqual(["Newer.", "New."]);
+    expect([readdirSync(at("runs")), statSync(file).mode & 0o777]).toEqual([["p--c.jsonl"], 0o600]);
+  });
+
+  test("does not mix in an unfinished replacement from before a further change", async () => {
+    const { at, run, saved, state, failAnn } = await changed();
+    state.script = failAnn;
+    await run({ restart: true });
+    appendFileSync(at("patient.md"), " Be sad.");
+    state.script = () => "Newer.";
+    await run({ restart: true });
+    expect(saved().map(({ messages }) => messages[0].content)).toEqual(["Newer.", "Newer."]);
+  });
+
+  test("an unfinished replacement takes the place of an old file that was moved away", async () => {
+    const { run, file, saved, state, failAnn } = await changed();
+    state.script = failAnn;
+    await run({ restart: true });
+    rmSync(file);
+    expect((await run()).settings).toMatchObject([{ file, resumed: 1, failed: 1 }]);
+    expect(saved().map(({ profile }) => profile)).toEqual(["bo"]);
+  });
+});
+
+describe("the folder's lock", () => {
+  test("refuses a second run in the same process, by any spelling of the folder", async () => {
+    const gate = {};
+    const opened = new Promise((resolve) => Object.assign(gate, { open: resolve }));
+    const { at, run, saved, server } = await staged((request) => opened.then(() => plainly(request)));
+    const first = run();
+    await vi.waitUntil(() => server.requests.length > 0, { timeout: 60_000 });
+    symlinkSync(at("runs"), at("link"));
+    const second = run({ out: at("link") }).catch((error) => error.message);
+    await Promise.race([second, vi.waitUntil(() => server.requests.length > 2, { timeout: 60_000 }).catch(() => {})]);
+    gate.open();
+    expect(await second).toContain(`Another run (process ${process.pid})`);
+    await first;
+    expect(saved().map(({ id }) => id)).toEqual(["ann#1", "bo#1"]);
+  });
+
+  test("clears by itself after a kill, even if another process now has the id", async () => {
     const { at, run } = await staged();
-    await run();
+    mkdirSync(at("runs"));
     writeFileSync(at("runs/.simulate.lock"), String(process.ppid));
-    await expect(run()).rejects.toThrow(`Another run (process ${process.ppid})`);
+    const fourSecondsAgo = new Date(Date.now() - 4000);
+    utimesSync(at("runs/.simulate.lock"), fourSecondsAgo, fourSecondsAgo);
+    expect((await run()).incomplete).toBe(false);
+    expect(readdirSync(at("runs"))).toEqual(["p--c.jsonl"]);
+  });
+
+  test("a run that has lost it writes nothing more, and leaves it to its new holder", async () => {
+    const { at, run } = await staged(
+      (request) => writeFileSync(at("runs/.simulate.lock"), "1 other") ?? plainly(request),
+    );
+    await expect(run()).rejects.toThrow("Another run has taken over");
+    expect(readdirSync(at("runs"))).toEqual([".simulate.lock"]);
   });
 });
 

@@ -50,7 +50,7 @@ export function risksIn(schedule: readonly Pick<Disclosure, "risk">[]): string[]
   return [...new Set(schedule.flatMap(({ risk }) => risk ?? []))].sort();
 }
 
-const DISCLOSURE = z.strictObject({
+export const DISCLOSURE = z.strictObject({
   turn: z.int().min(1),
   stage: z.enum(STAGES).default("state"),
   risk: SAFE_NAME.optional(),
