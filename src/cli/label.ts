@@ -12,6 +12,7 @@ export function labelCommand(): Command {
     .description("print transcripts as native JSON Lines, with nep and valence on every patient turn")
     .argument("<input...>", "files, folders, globs or -")
     .option("--labeler <name>", "builtin or llm (default: llm with --model, else builtin)")
+    .option("--emotion", "have the LLM label emotion too")
     .option("--turns <n>", "label only each conversation's first turns (default: all)", wholeNumber(1))
     .option("--save <file>", "write the transcripts here instead")
     .option("--sheet <file>", "also write a CSV sheet for a clinician to label blind")

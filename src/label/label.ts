@@ -24,6 +24,8 @@ export interface LabelOptions extends ReadOptions, LlmOptions, Listener {
   labeler?: "builtin" | `builtin-${number}` | "llm";
   /** How many of each conversation's first patient turns to label. Default: all. */
   turns?: number;
+  /** Has an LLM give `emotion` too. A built-in labeler gives every set that it has, and refuses this if it has none. */
+  emotion?: boolean;
   /** A file for the labelled transcripts, as native JSON Lines. */
   save?: string;
   /** A new CSV file for `sample` patient turns, for a person to label blind. */
@@ -55,7 +57,7 @@ type Labelling = Omit<LabelResult, "kind" | "schema" | "incomplete">;
 /** Without it, Excel takes a CSV file for a legacy encoding. */
 const BYTE_ORDER_MARK = "\ufeff";
 
-/** Gives every patient turn `nep` and `valence`, in place of any that it had. */
+/** Gives every patient turn `nep`, `valence` and, if the labeler has it, `emotion`, in place of any that it had. */
 export async function label(inputs: Input | readonly Input[], options: LabelOptions = {}): Promise<LabelResult> {
   const { conversations, warnings } = await read(inputs, options);
   const labelling = usesLlm(options) ? await byLlm(conversations, options) : byClassifier(conversations, options);
@@ -112,9 +114,12 @@ async function byLlm(conversations: readonly Conversation[], options: LabelOptio
 
 function byClassifier(
   conversations: readonly Conversation[],
-  { labeler: name = "builtin", turns, onProgress }: LabelOptions,
+  { labeler: name = "builtin", turns, emotion, onProgress }: LabelOptions,
 ): Labelling {
   const labeler = instrumentNamed("labeler", LABELERS, name);
+  if (emotion && !labeler.labelSets.includes("emotion")) {
+    throw new PsifiError(`${labeler.version} does not label emotion. An LLM can: name one with --model.`);
+  }
   let labelled = 0;
   const copies = conversations.map((conversation, index) => {
     trimVocabulary();

@@ -11,6 +11,8 @@ export interface EmbeddingOptions extends Listener {
   embeddingModel?: string;
   /** The environment variable that holds the server's key. Without it, no key is sent. */
   embeddingKeyVariable?: string;
+  /** False keeps the server's own words out of every message. */
+  text?: boolean;
 }
 
 export interface Embedder {
@@ -33,7 +35,7 @@ const TEXTS_A_BATCH = 32;
 
 export async function openEmbedder(embeddings: string, options: EmbeddingOptions): Promise<Embedder> {
   if (embeddings === "local") return localEmbedder(options);
-  const { embeddingModel: model, embeddingKeyVariable: apiKeyVariable, onNotice, onProgress } = options;
+  const { embeddingModel: model, embeddingKeyVariable: apiKeyVariable, text, onNotice, onProgress } = options;
   if (!/^https?:\/\//i.test(embeddings)) {
     throw new PsifiError("--embeddings takes local, or a server's base URL such as http://localhost:8000/v1.");
   }
@@ -42,7 +44,7 @@ export async function openEmbedder(embeddings: string, options: EmbeddingOptions
   // The labeler's key is for the labeler's server.
   const key = apiKeyVariable || isOpenAi ? { apiKeyVariable } : { apiKey: "" };
   const { LlmClient } = await import("./client.ts");
-  const client = new LlmClient({ model, baseUrl: embeddings, ...key, onNotice, onProgress });
+  const client = new LlmClient({ model, baseUrl: embeddings, ...key, text, onNotice, onProgress });
   return { model, embed: (texts) => client.embed(texts) };
 }
 

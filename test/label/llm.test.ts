@@ -6,6 +6,8 @@ import { beforeEach, describe, expect, test, vi } from "vitest";
 import { labelWithLlm, llmLabelerName, planLabelling } from "../../src/instruments/labelers/llm.ts";
 import { label } from "../../src/label/label.ts";
 import { patientTurns, toNativeLine } from "../../src/transcripts/conversation.ts";
+import { psifi } from "../cli/run.ts";
+import { azureFilter, FLAGGED } from "../llm/providers.ts";
 import { freshCache, httpError, inTurn, scriptedServer } from "../llm/server.ts";
 
 const SAD = { nep: "problem", valence: "negative" };
@@ -222,5 +224,84 @@ describe("psifi label", () => {
     expect(JSON.parse(dry.stdout)).toMatchObject({ kind: "label-plan", schema: 1, calls: 4, cached: 0 });
     const { stdout, status } = await start([long("a", 30)], server, "--concurrency", "1").ended;
     expect([status, stdout, server.requests.length]).toEqual([2, "", 1]);
+  });
+});
+
+test.each([
+  "banana",
+  [{ nep: "banana", valence: "negative" }, SAD],
+  [{ ...SAD, content: "Other words." }, SAD],
+  [SAD],
+  [null, SAD],
+])("a cache entry that is not a label for each turn is asked for again: %#", async (...value) => {
+  const { server, options } = await setUp(answer);
+  const first = await labelWithLlm([long("a", 2)], options);
+  const entry = readdirSync(cache, { recursive: true }).find((name) => name.endsWith(".json"));
+  writeFileSync(join(cache, entry), JSON.stringify({ schema: 1, value: value[0] === "banana" ? "banana" : value }));
+  expect(planLabelling([long("a", 2)], options).cached).toBe(0);
+  expect((await labelWithLlm([long("a", 2)], options)).conversations).toEqual(first.conversations);
+  expect(server.requests.length).toBe(2);
+});
+
+test("a content filter costs only the turns that it refuses, and their conversations are named", async () => {
+  const { options } = await setUp(azureFilter(answer));
+  const inputs = [conversation("risky", ["sad", FLAGGED]), long("calm", 2)];
+  const { labelled, warnings } = await labelWithLlm(inputs, options);
+  expect(labelled).toBe(3);
+  expect(warnings).toEqual([
+    "1 of 4 turns stayed unlabelled: a content filter refused it (1).",
+    expect.stringMatching(/^A content filter refused 1 conversation: "risky"\. .* riskiest part/),
+  ]);
+  expect((await labelWithLlm(inputs, { ...options, text: false })).warnings.join()).not.toContain('"risky"');
+});
+
+describe("the command", () => {
+  const feeling = (request) => answer(request).replaceAll('"valence"', '"emotion": "Anger", "valence"');
+  async function labelling(script) {
+    const { server } = await setUp(script);
+    const input = toNativeLine(long("a", 2));
+    const run = (...flags) => psifi(["label", "-", "--model", "m", "--base-url", server.baseUrl, ...flags], { input });
+    return { server, run };
+  }
+
+  test("gives emotion only on request, under another name", async () => {
+    const { server, run } = await labelling(feeling);
+    const [plain, asked] = [await run(), await run("--emotion")];
+    expect(plain.stdout).not.toContain("emotion");
+    expect(plain.stderr).toContain("llm:m:3d3d4849");
+    expect(patientTurns(JSON.parse(asked.stdout))).toMatchObject(Array(2).fill({ ...SAD, emotion: "anger" }));
+    expect(asked.stderr).toMatch(/llm:m:(?!3d3d4849)/);
+    const { messages, response_format: format } = server.requests[1].body;
+    const classes = format.json_schema.schema.properties[1].properties.emotion.enum;
+    expect(classes.filter((name) => messages[0].content.includes(`\n- ${name}: `))).toHaveLength(9);
+  });
+
+  test("refuses --emotion for a labeler that has none", async () => {
+    const { status, stderr } = await psifi(["label", "-", "--labeler", "builtin-1", "--emotion"], {
+      input: toNativeLine(long("a", 2)),
+    });
+    expect([status, stderr]).toEqual([2, expect.stringContaining("builtin-1 does not label emotion")]);
+  });
+
+  test("sends parameters and headers, of which only the parameters enter the name", async () => {
+    const { server, run } = await labelling(answer);
+    const params = ["--param", "topK=1", "--param", 'provider={"sort": "price"}', "--param", "effort=low"];
+    const { stdout } = await run(...params, "--header", "api-key=se=cret", "--header", "X-Team: blue", "--json");
+    expect(server.requests[0].body).toMatchObject({ topK: 1, provider: { sort: "price" }, effort: "low" });
+    expect(server.requests[0].headers).toMatchObject({ "api-key": "se=cret", "x-team": "blue" });
+    const parameters = { effort: "low", provider: { sort: "price" }, topK: 1 };
+    expect(JSON.parse(stdout).labeler).toBe(llmLabelerName({ model: "m", parameters }));
+    expect(stdout).not.toContain("se=cret");
+  });
+
+  test.each([
+    ["--param", "provider={sort: price}", "not valid JSON"],
+    ["--param", "stream=true", 'psifi sets "stream" itself'],
+    ["--header", "my-secret", "must have the form NAME=VALUE"],
+  ])("refuses %s %s", async (flag, value, message) => {
+    const { server, run } = await labelling(answer);
+    const { status, stderr } = await run(flag, value);
+    expect([status, server.requests.length, stderr]).toEqual([2, 0, expect.stringContaining(message)]);
+    expect(stderr).not.toContain("my-secret");
   });
 });
