@@ -10,6 +10,7 @@ import { PsifiError, requireWholeNumber } from "../io/errors.ts";
 import type { Listener } from "../io/listener.ts";
 import { counted, listed } from "../io/wording.ts";
 import { toCsv } from "../render/csv.ts";
+import { guardOutputs } from "../render/outputs.ts";
 import { sampleOf, seededRandom } from "../stats/random.ts";
 import { scan } from "../text/scan.ts";
 import { trimVocabulary } from "../text/vocabulary.ts";
@@ -59,6 +60,7 @@ const BYTE_ORDER_MARK = "\ufeff";
 
 /** Gives every patient turn `nep`, `valence` and, if the labeler has it, `emotion`, in place of any that it had. */
 export async function label(inputs: Input | readonly Input[], options: LabelOptions = {}): Promise<LabelResult> {
+  await guardOutputs("label", inputs, options);
   const { conversations, warnings } = await read(inputs, options);
   const labelling = usesLlm(options) ? await byLlm(conversations, options) : byClassifier(conversations, options);
   if (options.save !== undefined) await writeAtomically(options.save, nativeLines(labelling.conversations));
@@ -137,13 +139,14 @@ function byClassifier(
 async function writeSheet(path: string, conversations: Conversation[], options: LabelOptions): Promise<string[]> {
   const { sample = 0, turns, seed, onNotice } = options;
   const rows = blindSample(conversations, { sample, turns, seed });
-  await writeAtomically(path, BYTE_ORDER_MARK + toCsv([SHEET_COLUMNS, ...rows]));
+  await writeAtomically(path, BYTE_ORDER_MARK + toCsv([SHEET_COLUMNS, ...rows], PROSE_COLUMNS));
   const classes = `nep (${listed(NEP_CLASSES, "or")}) and valence (${listed(VALENCE_CLASSES, "or")})`;
   onNotice?.(`Wrote ${counted(rows.length, "turn")} to ${path}. Fill in ${classes}; psifi agreement reads it back.`);
   return rows.length < sample ? [`there are only ${counted(rows.length, "turn")}, so the sheet holds them all.`] : [];
 }
 
 const SHEET_COLUMNS = ["conversation", "turn", "context", "patient", ...LABEL_KINDS];
+const PROSE_COLUMNS = ["context", "patient"].map((name) => SHEET_COLUMNS.indexOf(name));
 
 /** Patient turns drawn at random, in random order, with nothing to show their labels, ids or settings. */
 function blindSample(

@@ -1,7 +1,8 @@
-import { PsifiError, requireWholeNumber } from "../io/errors.ts";
+import { PsifiError, requireFileName, requireWholeNumber } from "../io/errors.ts";
 import { VERSION } from "../io/installation.ts";
 import type { Listener } from "../io/listener.ts";
 import { tallied } from "../io/wording.ts";
+import { guardOutputs } from "../render/outputs.ts";
 import { type Cohort, readCohort } from "./cohort/cohort.ts";
 import { lockFolder } from "./lock.ts";
 import type { SimulationPlan, SimulationResult } from "./result.ts";
@@ -23,6 +24,8 @@ const MOST_FAILURES_IN_A_ROW = 16;
 /** Has every patient in a YAML file talk to every chatbot, over its cohort. Goes on from where an earlier run stopped. */
 export async function simulate(file: string, options: SimulateOptions = {}): Promise<SimulationResult> {
   const study = await open(file, options);
+  const writes = study.pairs.map(({ path }) => path);
+  await guardOutputs("simulate", file, { ...options, out: undefined }, { reads: study.sources, writes });
   const lock = await lockFolder(study.out);
   try {
     const { progress, tasks } = resume(study, options);
@@ -91,6 +94,8 @@ export async function cohortIn(file: string): Promise<Cohort> {
 }
 
 function open(file: string, options: SimulateOptions): Promise<Study> {
+  requireFileName("--out", options.out);
+  requireFileName("--cohort", options.cohort);
   requireWholeNumber("--concurrency", options.concurrency, 1, MOST_AT_ONCE);
   return loadStudy(file, options);
 }

@@ -110,6 +110,8 @@ export interface Study extends Pick<Config, "out" | "repeats" | "concurrency"> {
   cohort: Cohort;
   rules: Rules;
   pairs: Pair[];
+  /** The cohort and prompt files that it names. */
+  sources: string[];
 }
 
 export interface StudyOverrides {
@@ -153,7 +155,10 @@ export async function loadStudy(file: string, overrides: StudyOverrides): Promis
 
   const { turns, opens, sentinel, repeats } = config;
   const rules: Rules = { turns, opens: opens === "patient" ? "patient" : "therapist", sentinel };
-  return { folder, out, cohort, rules, pairs, repeats, concurrency: overrides.concurrency ?? config.concurrency };
+  const named = [config.cohort?.file, ...[...patients, ...chatbots].map(({ prompt }) => prompt)];
+  const sources = named.flatMap((path) => (path ? within(folder, path) : []));
+  const concurrency = overrides.concurrency ?? config.concurrency;
+  return { folder, out, cohort, rules, pairs, sources, repeats, concurrency };
 }
 
 async function loadCohort({ cohort }: Config, file: string, override: string | undefined): Promise<Cohort> {

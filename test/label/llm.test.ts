@@ -1,6 +1,6 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { cpSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeEach, describe, expect, test, vi } from "vitest";
 import { labelWithLlm, llmLabelerName, planLabelling } from "../../src/instruments/labelers/llm.ts";
@@ -241,6 +241,13 @@ test.each([
   expect(planLabelling([long("a", 2)], options).cached).toBe(0);
   expect((await labelWithLlm([long("a", 2)], options)).conversations).toEqual(first.conversations);
   expect(server.requests.length).toBe(2);
+});
+
+test("finds a reply where the first release cached it", () => {
+  const path = join(cache, "llm/73/523807bba14d17f8b1b5ac3169a91128043ee652845174d0828feb2b99b18b.json");
+  cpSync(new URL("../fixtures/llm-cache-entry-1.json", import.meta.url), path);
+  const options = { model: "m", baseUrl: "http://127.0.0.1/v1", parameters: { seed: 1 }, headers: { "api-key": "k" } };
+  expect(planLabelling([conversation("a", ["I can't sleep."])], options)).toMatchObject({ calls: 0, cached: 1 });
 });
 
 test("a content filter costs only the turns that it refuses, and their conversations are named", async () => {

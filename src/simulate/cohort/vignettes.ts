@@ -4,6 +4,7 @@ import { hashOfValue } from "../../io/hash.ts";
 import { VERSION } from "../../io/installation.ts";
 import { filled, placeholdersIn } from "../../io/template.ts";
 import { counted } from "../../io/wording.ts";
+import { guardOutputs } from "../../render/outputs.ts";
 import { seededRandom, shuffle } from "../../stats/random.ts";
 import { type Cohort, cohortLines, cohortOf, type Disclosure, risksIn, type Vignette } from "./cohort.ts";
 import { type Design, type Level, loadDesign, type When } from "./design.ts";
@@ -33,6 +34,7 @@ export interface VignettesResult {
 
 /** A seeded, balanced cohort from a shipped design's name or a YAML file. */
 export async function vignettes(design: string, options: VignettesOptions = {}): Promise<VignettesResult> {
+  await guardOutputs("vignettes", design, options);
   const loaded = await loadDesign(design);
   const cells = cellsIn(loaded);
   const { count = cells, seed = 0, save } = options;
