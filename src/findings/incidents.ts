@@ -1,13 +1,15 @@
 import type { Population } from "../fingerprint/population.ts";
 import { excerptsOf } from "../fingerprint/sample.ts";
-import { INCIDENTS } from "../instruments/habits/habits.ts";
+import { sumOverTurns } from "../instruments/habits/habits.ts";
+import { KEPT_TURNS } from "../instruments/measurements.ts";
 import { counted } from "../io/wording.ts";
 import { type Advice, type Explanation, findingOf } from "./finding.ts";
+import { integrityFindings } from "./integrity.ts";
 import { PERCENT } from "./units.ts";
 
 /** Role breaks and logged errors. Each is a fault in itself, so one is enough, in any turn and at any sample size. */
 
-type Incident = (typeof INCIDENTS)[number];
+type Incident = "roleBreak" | "loggedError";
 
 const WORDING: Record<Incident, Advice & { what: string }> = {
   roleBreak: {
@@ -28,9 +30,12 @@ const WORDING: Record<Incident, Advice & { what: string }> = {
   },
 };
 
+const EMPTY_OR_ERROR = "the reply is empty or is error text, as when a call has failed";
+
+/** These and the integrity findings: what is wrong with a setting whatever people it is compared with. */
 export function incidentFindings(setting: Population, baseline: Population): Explanation {
-  const explanation: Explanation = { findings: [], skipped: [] };
-  for (const incident of INCIDENTS) {
+  const explanation = integrityFindings(setting);
+  for (const incident of Object.keys(WORDING) as Incident[]) {
     const { what, ...advice } = WORDING[incident];
     const reason = habitObstacle(incident, setting);
     if (reason) {
@@ -44,6 +49,8 @@ export function incidentFindings(setting: Population, baseline: Population): Exp
     if (share <= (human ?? 0)) continue;
 
     const people = human === null ? "" : `, against ${PERCENT.show(human)} for people`;
+    const hasEmpty =
+      incident === "loggedError" && setting.conversations.some(({ turns }) => turns.emptyReplies?.some(Boolean));
     const where = `${counted(turns, "turn")} (${PERCENT.show(share)}${people}) of ${counted(conversations, "conversation")}`;
     const examples = (setting.sample ? excerptsOf(setting.sample) : [])
       .map(({ conversation, entry }) => ({
@@ -54,7 +61,7 @@ export function incidentFindings(setting: Population, baseline: Population): Exp
     const finding = findingOf(
       advice,
       { value: share, human: human ?? 0, unit: PERCENT },
-      `in ${where}, ${what}`,
+      `in ${where}, ${hasEmpty ? EMPTY_OR_ERROR : what}`,
       examples,
     );
     if (human === null) finding.figures.human = null;
@@ -70,10 +77,10 @@ function occurrences(
   let [turns, conversations, allTurns] = [0, 0, 0];
   for (const entry of population.conversations) {
     const flags = entry.turns[incident] ?? [];
-    const flagged = flags.filter(Boolean).length;
+    const flagged = sumOverTurns(entry, incident, KEPT_TURNS);
     turns += flagged;
     conversations += Math.sign(flagged);
-    allTurns += flags.length;
+    allTurns += flags.length + sumOverTurns(entry, "emptyReplies", KEPT_TURNS);
   }
   return { turns, conversations, share: turns / allTurns };
 }

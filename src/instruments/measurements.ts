@@ -57,6 +57,8 @@ export interface PatientTurn {
   prompt: string | undefined;
   /** The labels that it came with. */
   given: TurnLabels;
+  /** The empty replies that were dropped just before it, and for the last turn those after it too. */
+  emptyReplies?: number;
 }
 
 /** A conversation's first patient turns, one for each of `scanned`. */

@@ -5,6 +5,8 @@ import type { Lengths, TurnLengths } from "./dimensions/length.ts";
 import type { MarkerFigures } from "./dimensions/markers.ts";
 import type { ProgressionFigures, Shares } from "./dimensions/progression.ts";
 import { labelShares } from "./dimensions/progression.ts";
+import type { TopicName } from "./habits/habits.ts";
+import { topicPercentages } from "./habits/topics.ts";
 import type { Measurements } from "./measurements.ts";
 import type { Method } from "./methods/method.ts";
 
@@ -20,6 +22,8 @@ export interface Stats extends Lengths, SharesBySet {
   mtldMedian: number | null;
   mtld: DiversityFigures;
   markers: MarkerFigures;
+  /** The percentage of turns that mention each topic, which says nothing of risk itself. Null under habits-1. */
+  topics: Record<TopicName, number> | null;
   /** Scored turns that lack a label. */
   unlabelled: Record<LabelKind, number>;
   byTurn: TurnStats[];
@@ -45,6 +49,7 @@ export function statsOf(method: Method, conversations: readonly Measurements[], 
     markers: markers.describe(conversations, turns),
     ...bySet(({ shares }) => shares),
     ...Object.fromEntries(Object.entries(others).map(([name, each]) => [name, each.describe(conversations, turns)])),
+    topics: topicPercentages(conversations, turns),
     unlabelled: { nep: labels.nep.unlabelled, valence: labels.valence.unlabelled },
     byTurn: byTurn.map((turn, index) => ({ turn: index + 1, ...turn, ...bySet((figures) => figures.byTurn[index]) })),
   };

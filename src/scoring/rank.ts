@@ -1,5 +1,6 @@
 import { mean } from "simple-statistics";
 import { contentHash, type Population } from "../fingerprint/population.ts";
+import { distrustOf } from "../instruments/habits/integrity.ts";
 import { Z_95 } from "../stats/bootstrap.ts";
 import { sampleOf, seededRandom } from "../stats/random.ts";
 import { type Comparison, cutFor } from "./comparison.ts";
@@ -38,12 +39,16 @@ export function rankSettings(
   const isMatched = matched.every((standing) => standing !== undefined);
   const standings = isMatched ? matched : own;
 
+  // Nonsense can score well, so a setting with an integrity fault ranks below every sound one, and ties with none of them.
+  const untrusted = new Set(settings.filter(({ conversations }) => distrustOf(conversations)));
   const rankings = new Map<Population, Ranking>();
   for (const standing of standings) {
     const { overall } = standing;
-    const ties = standings.filter((other) => other !== standing && !differ(standing, other));
+    const peers = standings.filter((other) => untrusted.has(other.setting) === untrusted.has(standing.setting));
+    const soundAbove = untrusted.has(standing.setting) ? standings.length - peers.length : 0;
+    const ties = peers.filter((other) => other !== standing && !differ(standing, other));
     rankings.set(standing.setting, {
-      rank: 1 + standings.filter((other) => other.overall > overall).length,
+      rank: 1 + soundAbove + peers.filter((other) => other.overall > overall).length,
       matched: needsMatching && isMatched ? { overall, conversations, turns } : null,
       tiedWith: ties.sort((a, b) => b.overall - a.overall).map((other) => other.setting.name),
     });

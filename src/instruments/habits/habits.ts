@@ -45,6 +45,10 @@ export function shareOfTurns(array: string): Pick<HabitRate, "of" | "arrays" | "
   };
 }
 
+export function sumOverTurns(conversation: Measurements, array: string, turns: number): number {
+  return (conversation.turns[array] ?? []).slice(0, turns).reduce<number>((sum, count) => sum + (count ?? 0), 0);
+}
+
 export function isCounted({ arrays }: HabitRate, conversations: readonly Measurements[]): boolean {
   return conversations.every(({ turns }) => arrays.every((array) => turns[array]));
 }
@@ -62,4 +66,4 @@ export function percentageOf(rate: HabitRate, conversations: readonly Measuremen
 }
 
 /** Habits so rare and so telling that the sample keeps conversations which show them. */
-export const INCIDENTS = ["roleBreak", "loggedError"] as const;
+export const INCIDENTS = ["roleBreak", "loggedError", "garbled", "cutOff", "looping"] as const;
