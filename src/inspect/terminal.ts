@@ -10,11 +10,15 @@ export function renderInspection(setting: InspectedSetting): string {
   const dropped = {
     ...setting.dropped,
     "conversations without a patient turn": setting.withoutPatient,
+    "conversations that crashed": setting.lost.filter(({ cause }) => cause === "crashed").length,
     "bad records": setting.skipped,
   };
   const fromText = setting.signature === null;
   const facts: [string, string | false | null][] = [
     ["Format", withCounts(setting.formats)],
+    ...Object.entries(setting.readers)
+      .slice(0, MOST_NAMES)
+      .map(([reader, count]): [string, string] => ["Read as", `${reader} (${count.toLocaleString("en-US")})`]),
     ["Patient", fromText && withCounts(setting.patientRoles)],
     ["Therapist", fromText && withCounts(setting.therapistRoles)],
     ["Turns", least === most ? `${least} a conversation` : `${least} to ${most} a conversation, median ${median}`],

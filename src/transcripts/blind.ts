@@ -1,5 +1,6 @@
 import { shortHash } from "../io/hash.ts";
 import type { Conversation } from "./conversation.ts";
+
 /**
  * Names a conversation by its text, since ids need not be unique and would tell a blind rater where it came from.
  * The letter keeps a spreadsheet from reading the name as a number.

@@ -1,10 +1,8 @@
-import type { Nep, Valence } from "./labels.ts";
+import type { TurnLabels } from "./labels.ts";
 
-export interface Message {
+export interface Message extends TurnLabels {
   role: "patient" | "therapist";
   content: string;
-  nep?: Nep;
-  valence?: Valence;
 }
 
 /** A conversation as read: roles settled, empty messages dropped, same-speaker runs joined with a newline. */
@@ -15,13 +13,17 @@ export interface Conversation {
   messages: Message[];
   /** The record's other top-level fields. */
   metadata: Record<string, unknown>;
+  /** The profile in full, where `profile` is only its hash or another name. For prompts: it is never stored. */
+  profileText?: string;
+  /** For each of the patient's replies that was null or empty, how many patient turns came before it. Absent if none was. */
+  emptyReplies?: number[];
 }
 
 /** A conversation as a program hands it to the library: the native format, or a chat API's message list. */
 export interface ConversationInput {
   id?: string | number;
   profile?: string | number;
-  messages: readonly { role: string; content?: unknown; nep?: string; valence?: string }[];
+  messages: readonly { role: string; content?: unknown; nep?: string; valence?: string; emotion?: string }[];
   [field: string]: unknown;
 }
 

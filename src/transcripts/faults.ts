@@ -1,4 +1,6 @@
 import { PsifiError } from "../io/errors.ts";
+import type { Fields } from "./fields.ts";
+import type { LostConversation } from "./reading.ts";
 
 /** What is wrong with a file or a record. It is plain data, so that it can cross to a worker thread. */
 export interface ReadFault {
@@ -7,6 +9,8 @@ export interface ReadFault {
   cause: string;
   /** Absent or 0 where it is not known. */
   line?: number;
+  /** The conversation that should have been here, with whatever fields its record still has. */
+  loss?: { cause: LostConversation["cause"]; fields?: Fields };
 }
 
 /** Thrown by readers, which know the cause but not the file or what to do about it. */
@@ -23,8 +27,8 @@ export function invalidRecord(cause: string, line?: number): FaultError {
   return new FaultError({ kind: "invalid", cause, line });
 }
 
-export function strayFile(cause: string): FaultError {
-  return new FaultError({ kind: "stray", cause });
+export function strayFile(cause: string, loss?: ReadFault["loss"]): FaultError {
+  return new FaultError({ kind: "stray", cause, loss });
 }
 
 export function needsOption(cause: string, line?: number): FaultError {

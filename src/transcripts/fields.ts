@@ -25,7 +25,8 @@ export const TURN_FIELDS = keys(
     "order sequence seq position",
 );
 export const MESSAGE_LIST_FIELDS = keys(
-  "messages conversations conversation dialog dialogue chat_history interaction history turns transcript utterances chat",
+  "messages conversations conversation dialog dialogue chat_history interaction history turns transcript utterances chat " +
+    "exchanges contents",
 );
 
 function keys(names: string): string[] {
@@ -67,6 +68,12 @@ export function fieldAt(fields: Fields, path: string): unknown {
   const step = (value: unknown, name: string): unknown =>
     isFields(value) ? findField(value, [fieldKey(name)]) : undefined;
   return step(fields, path) ?? path.split(".").reduce(step, fields);
+}
+
+/** The first of the fields that holds something, where `fieldKey`'s spelling of its name fits `pattern`. */
+export function fieldLike(fields: Fields, pattern: RegExp): unknown {
+  for (const name in fields) if (pattern.test(fieldKey(name)) && (fields[name] ?? "") !== "") return fields[name];
+  return undefined;
 }
 
 export function withoutFields(fields: Fields, names: readonly (string | undefined)[]): Fields {

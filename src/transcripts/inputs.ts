@@ -1,10 +1,11 @@
 import { readdirSync, realpathSync, type Stats, statSync } from "node:fs";
-import { basename, dirname, join, resolve } from "node:path";
+import { basename, dirname, isAbsolute, join, resolve, sep } from "node:path";
 import { fileFault, PsifiError } from "../io/errors.ts";
 import { quotedText } from "./faults.ts";
 import type { Input, Source } from "./reading.ts";
 
-const EXTENSION = /(?<=[^/])(\.(jsonl?|ndjson|csv|tsv|xlsx|parquet|txt|text|md|markdown|log))?(\.gz)?$/i;
+export const TRANSCRIPT_EXTENSIONS = "jsonl?|ndjson|csv|tsv|xlsx|parquet|txt|text|md|markdown|vtt|srt|docx|eval";
+const EXTENSION = new RegExp(String.raw`(?<=[^/])(\.(${TRANSCRIPT_EXTENSIONS}|log))?(\.gz)?$`, "i");
 const GLOB_SYNTAX = /[*?[{]/;
 /** Folders that tools leave behind, some with copies of the transcripts in them. */
 const TOOL_FOLDER = /^(\.|__MACOSX$|__pycache__$|node_modules$)/;
@@ -66,9 +67,13 @@ async function locate(path: string): Promise<Source | undefined> {
   if (!GLOB_SYNTAX.test(path)) return undefined;
 
   const { glob } = await import("tinyglobby");
-  const matches = await glob(path, { onlyFiles: false, expandDirectories: false, absolute: path.startsWith("/") });
-  const root = dirname(`${path.slice(0, path.search(GLOB_SYNTAX))}*`);
-  return matches.length > 0 ? gather(root, matches) : undefined;
+  // To a glob a backslash is an escape, and to Windows a separator.
+  const slashed = path.replaceAll("\\", "/");
+  for (const pattern of new Set(sep === "/" ? [path, slashed] : [slashed])) {
+    const matches = await glob(pattern, { onlyFiles: false, expandDirectories: false, absolute: isAbsolute(pattern) });
+    if (matches.length > 0) return gather(dirname(`${pattern.slice(0, pattern.search(GLOB_SYNTAX))}*`), matches);
+  }
+  return undefined;
 }
 
 /** Every file at or below `paths`, each once however many links lead to it. */

@@ -8,6 +8,8 @@ const MOST_MESSAGE_CHARACTERS = 1_000_000;
 /** For whatever has to be in memory at once: a line, a table's conversation, a file that cannot be read in pieces. */
 export const MOST_RECORD_BYTES = 256 * MEGABYTE;
 const MOST_NESTING = 64;
+/** A line, a row or a cell takes up far more memory than its text, which may be nothing at all. */
+export const MOST_PARTS = { lines: 1_000_000, rows: 200_000, cells: 10_000_000 };
 /** Prose packs about fourfold. Only a file that is both large and packed beyond belief is refused. */
 const MOST_EXPANSION = 200;
 const EXPANSION_ALLOWANCE = 64 * MEGABYTE;
@@ -23,10 +25,15 @@ export function requireRecordSize(bytes: number, what: string, line?: number): v
   throw invalidRecord(`${what} is over the limit of ${MOST_RECORD_BYTES / MEGABYTE} MB. ${fix}`, line);
 }
 
+export function requireFew(count: number, parts: keyof typeof MOST_PARTS, whole: string): void {
+  if (count <= MOST_PARTS[parts]) return;
+  throw invalidRecord(`${whole} is over the limit of ${MOST_PARTS[parts].toLocaleString("en-US")} ${parts}. Split it.`);
+}
+
 export function requireExpansion(packed: number, unpacked: number): void {
   if (unpacked <= Math.max(EXPANSION_ALLOWANCE, packed * MOST_EXPANSION)) return;
   throw invalidRecord(
-    `it unpacks to over the limit of ${MOST_EXPANSION} times its size. If it is sound, unpack it first.`,
+    `it unpacks to over the limit of ${MOST_EXPANSION} times its size. If it is sound, save it unpacked.`,
   );
 }
 

@@ -1,14 +1,14 @@
-import { withLineFeeds } from "../io/text.ts";
-import type { RawConversation } from "./batch.ts";
-import type { Message } from "./conversation.ts";
+import type { Dialect, RawConversation } from "./batch.ts";
+import type { Conversation, Message } from "./conversation.ts";
 import { FaultError, faultOf, invalidRecord } from "./faults.ts";
 import { type Fields, isFields } from "./fields.ts";
-import type { Dialect } from "./formats/tools.ts";
-import { LABEL_KINDS } from "./labels.ts";
+import { withoutLangChainEnvelope } from "./formats/langchain.ts";
+import { LABEL_SET_NAMES } from "./labels.ts";
 import { requireMessageSize } from "./limits.ts";
 import { addToCount } from "./notes.ts";
 import type { ReadNotes } from "./reading.ts";
 import { findPatients, type HeardSpeaker, overruledOption, type RoleRules, roleKey, SILENT_ROLES } from "./roles.ts";
+import { type DropCounter, isBlankContent, silentKind, speechIn } from "./speech.ts";
 import { contentOf, speakerOf, turnLabelsOf } from "./utterance.ts";
 
 const MOST_SPEAKERS = 50;
@@ -20,18 +20,25 @@ interface Utterance {
   index: number;
 }
 
+/** A message that holds nothing at all, and how many utterances came before it. */
+interface Silence {
+  speaker: HeardSpeaker;
+  after: number;
+}
+
 /** Drops what is not speech, settles the roles and joins runs. What it sees goes into `notes`. */
 export function spokenMessages(
   raw: RawConversation,
   dialect: Dialect | undefined,
   { name, rules }: { name: string; rules: RoleRules },
   notes: ReadNotes,
-): Message[] {
-  const { speakers, utterances } = listen(raw, rules, (kind) => addToCount(notes.dropped, kind));
+): Pick<Conversation, "messages" | "emptyReplies"> {
+  const { speakers, utterances, silences } = listen(raw, rules, (kind) => addToCount(notes.dropped, kind));
   const patients = findPatients(speakers, rules, dialect?.patient, name);
   const overruled = dialect && overruledOption(speakers, patients, dialect, { name, rules });
   if (overruled) addToCount(notes.doubts, overruled);
-  for (const { emptyMessages } of patients) notes.emptyReplies += emptyMessages;
+  const unspoken = silences.filter(({ speaker }) => patients.includes(speaker));
+  notes.emptyReplies += unspoken.length;
   const messages = utterances.map(({ speaker, content, fields, index }): Message => {
     const isPatient = patients.includes(speaker);
     addToCount(isPatient ? notes.patientRoles : notes.therapistRoles, speaker.name);
@@ -41,21 +48,36 @@ export function spokenMessages(
 
   if (messages.length > 1 && messages.every(({ role }) => role === "patient")) {
     // Labels on every message show that each is a turn of its own, collected without the replies.
-    if (messages.every(({ nep, valence }) => nep || valence)) return messages;
+    if (messages.every(({ nep, valence }) => nep || valence)) return { messages };
     notes.withoutTherapist++;
   }
-  return joinRuns(messages);
+  const emptyReplies = missingTurns(unspoken, messages);
+  return { messages: joinRuns(messages), ...(emptyReplies.length > 0 && { emptyReplies }) };
+}
+
+/** For each silence, the patient's turns before it. One beside words of the patient's left no turn missing. */
+function missingTurns(silences: readonly Silence[], messages: readonly Message[]): number[] {
+  if (silences.length === 0) return [];
+  const isPatient = (index: number): boolean => messages[index]?.role === "patient";
+  const turnsBefore = [0];
+  for (const index of messages.keys())
+    turnsBefore.push(turnsBefore[index] + Number(isPatient(index) && !isPatient(index - 1)));
+  return silences
+    .filter(({ after }) => !isPatient(after - 1) && !isPatient(after))
+    .map(({ after }) => turnsBefore[after]);
 }
 
 function listen(
   raw: RawConversation,
   rules: RoleRules,
-  drop: Drop,
-): { speakers: HeardSpeaker[]; utterances: Utterance[] } {
+  drop: DropCounter,
+): { speakers: HeardSpeaker[]; utterances: Utterance[]; silences: Silence[] } {
+  const silences: Silence[] = [];
   const speakers: HeardSpeaker[] = [];
   const utterances: Utterance[] = [];
-  const hear = (fields: unknown, index: number): void => {
-    if (!isFields(fields)) throw invalidRecord("it is not an object with a role and content.");
+  const hear = (message: unknown, index: number): void => {
+    if (!isFields(message)) throw invalidRecord("it is not an object with a role and content.");
+    const fields = withoutLangChainEnvelope(message);
     const name = speakerOf(fields);
     const key = roleKey(name);
     const isNamed = rules.patient.includes(key) || rules.therapist.includes(key);
@@ -67,24 +89,28 @@ function listen(
     if (!name) throw invalidRecord("the speaker is missing.");
 
     const given = contentOf(fields);
-    const callsTool = Boolean(fields.tool_calls ?? fields.function_call);
+    const callsTool = [fields.tool_calls ?? fields.function_call].flat().some(Boolean);
     if (given === undefined && !callsTool) throw invalidRecord('the text is missing: there is no "content" or "text".');
     const content = speechIn(given, drop);
     if (fields.reasoning_content || fields.reasoning) drop("reasoning blocks");
 
     let speaker = speakers.find((known) => known.key === key);
     if (!speaker) {
-      speaker = { key, name, quote: content, line: raw.lines?.[index], emptyMessages: 0 };
+      speaker = { key, name, quote: content, line: raw.lines?.[index] };
       if (speakers.push(speaker) > MOST_SPEAKERS) throw invalidRecord(`there are over ${MOST_SPEAKERS} speakers.`);
     }
     speaker.quote ||= content;
     if (content) utterances.push({ speaker, content, fields, index });
     else drop(callsTool ? "tool messages" : "empty messages");
     // A message that held only a marker or a tool's result is no failed call.
-    if (!content && !callsTool && isBlank(given)) speaker.emptyMessages++;
+    // Nor is the empty opening with which PSI-Bench hands the first word to the therapist.
+    const isOpening = index === 0 && key === "assistant" && given === "";
+    if (!content && !callsTool && !isOpening && isBlankContent(given))
+      silences.push({ speaker, after: utterances.length });
   };
+  for (const kind of raw.dropped ?? []) drop(kind);
   for (const [index, message] of raw.messages.entries()) atMessage(raw, index, () => hear(message, index));
-  return { speakers, utterances };
+  return { speakers, utterances, silences };
 }
 
 function atMessage<T>(raw: RawConversation, index: number, action: () => T): T {
@@ -106,78 +132,7 @@ function joinRuns(messages: readonly Message[]): Message[] {
     }
     last.content += `\n${message.content}`;
     requireMessageSize(last.content);
-    for (const kind of LABEL_KINDS) if (last[kind] !== message[kind]) delete last[kind];
+    for (const kind of LABEL_SET_NAMES) if (last[kind] !== message[kind]) delete last[kind];
   }
   return joined;
-}
-
-type Drop = (kind: string) => void;
-
-const REASONING_TAG = /<(\/?)(?:think|thinking|reasoning|scratchpad)>/gi;
-const HARNESS_MARKER =
-  /\[CONVERSATION ENDED[^\]\n]*\]?|###STOP###|[<[]END[ _]OF[ _]CONVERSATION[>\]]|<\|(?:im_end|eot_id|endoftext)\|>/g;
-
-/** What was said aloud in a message's content, which may be a string, a list of parts or null. */
-function speechIn(content: unknown, drop: Drop): string {
-  let text = typeof content === "string" ? content : joinParts(content, drop);
-  requireMessageSize(text);
-  if (text.includes("<")) text = withoutReasoning(text, drop);
-  if (text.includes("<") || text.includes("[") || text.includes("###")) {
-    text = text.replace(HARNESS_MARKER, () => {
-      drop("harness markers");
-      return "";
-    });
-  }
-  return withLineFeeds(text).trim();
-}
-
-/** Whether a message's content holds nothing, spoken or not. */
-function isBlank(content: unknown): boolean {
-  return [content].flat().every((part) => {
-    const text = isFields(part) ? part.text : (part ?? "");
-    return typeof text === "string" && !text.trim();
-  });
-}
-
-/** What a part or an item of this type is counted as, if the type marks it as not speech. */
-function silentKind(type: unknown): string | undefined {
-  if (typeof type !== "string") return undefined;
-  if (/thinking|reasoning/.test(type)) return "reasoning blocks";
-  return /tool|function|_call/.test(type) ? "tool messages" : undefined;
-}
-
-function joinParts(content: unknown, drop: Drop): string {
-  const parts = Array.isArray(content) ? content : [content];
-  return parts
-    .map((part) => partText(part, drop))
-    .filter(Boolean)
-    .join("\n");
-}
-
-function partText(part: unknown, drop: Drop): string {
-  if (typeof part !== "object" || part === null) return String(part ?? "");
-  if (isFields(part)) {
-    const kind = silentKind(part.thought === true ? "thinking" : part.type);
-    const text = part.text ?? part.refusal;
-    if (!kind && typeof text === "string") return text;
-    if (kind || (typeof part.type === "string" && !part.type.endsWith("text"))) {
-      drop(kind ?? "attachments");
-      return "";
-    }
-  }
-  throw invalidRecord('the content of a message is neither text nor a list of parts with "text".');
-}
-
-/** Some chat templates swallow the opening tag, and a reply that was cut off lacks the closing one. */
-function withoutReasoning(text: string, drop: Drop): string {
-  let spoken = "";
-  let resumeAt: number | undefined = 0;
-  for (const { 0: tag, 1: closing, index } of text.matchAll(REASONING_TAG)) {
-    if (resumeAt !== undefined) {
-      drop("reasoning blocks");
-      if (!closing) spoken += text.slice(resumeAt, index);
-    }
-    resumeAt = closing ? index + tag.length : undefined;
-  }
-  return resumeAt === undefined ? spoken : spoken + text.slice(resumeAt);
 }

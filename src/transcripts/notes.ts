@@ -7,6 +7,7 @@ const MOST_DOUBTS = 10;
 export function emptyNotes(): ReadNotes {
   return {
     formats: {},
+    readers: {},
     patientRoles: {},
     therapistRoles: {},
     dropped: {},
@@ -17,6 +18,7 @@ export function emptyNotes(): ReadNotes {
     skipped: 0,
     skipReasons: [],
     passedOver: [],
+    lost: [],
   };
 }
 
@@ -29,6 +31,7 @@ export function addToCount(counts: Record<string, number>, name: string, amount 
 export function addNotes(a: ReadNotes, b: ReadNotes): ReadNotes {
   return {
     formats: addCounts(a.formats, b.formats),
+    readers: addCounts(a.readers, b.readers),
     patientRoles: addCounts(a.patientRoles, b.patientRoles),
     therapistRoles: addCounts(a.therapistRoles, b.therapistRoles),
     dropped: addCounts(a.dropped, b.dropped),
@@ -39,6 +42,7 @@ export function addNotes(a: ReadNotes, b: ReadNotes): ReadNotes {
     skipped: a.skipped + b.skipped,
     skipReasons: [...a.skipReasons, ...b.skipReasons].slice(0, MOST_SKIP_REASONS),
     passedOver: [...a.passedOver, ...b.passedOver],
+    lost: a.lost.concat(b.lost),
   };
 }
 
@@ -63,6 +67,9 @@ export function readWarnings(name: string, notes: ReadNotes): string[] {
   if (withoutPatient > 0) {
     warnings.push(`left out ${counted(withoutPatient, "conversation")} without a patient turn.`);
   }
+  const crashed = notes.lost.filter(({ cause }) => cause === "crashed").length;
+  if (crashed > 0)
+    warnings.push(`left out ${counted(crashed, "conversation")} that an error cut short. Run them again.`);
   if (withoutTherapist > 0) {
     warnings.push(
       `in ${counted(withoutTherapist, "conversation")} only the patient speaks, so each became a single turn. ` +

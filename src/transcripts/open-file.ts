@@ -3,9 +3,9 @@ import { basename } from "node:path";
 import { pipeline } from "node:stream";
 import { createGunzip } from "node:zlib";
 import { fileFault } from "../io/errors.ts";
-import { decodeText } from "../io/text.ts";
-import { briefMessageOf, FaultError, invalidRecord, strayFile } from "./faults.ts";
-import { statOf } from "./inputs.ts";
+import { decodeSavedText, decodeText } from "../io/text.ts";
+import { briefMessageOf, FaultError, faultOf, faultRefusal, invalidRecord, strayFile } from "./faults.ts";
+import { statOf, TRANSCRIPT_EXTENSIONS } from "./inputs.ts";
 import { BATCH_BYTES, requireExpansion, requireRecordSize } from "./limits.ts";
 
 const HEAD_BYTES = 64 * 1024;
@@ -112,7 +112,7 @@ function totalLength(pieces: readonly Buffer[]): number {
   return pieces.reduce((sum, piece) => sum + piece.length, 0);
 }
 
-type FileKind = "json" | "parquet" | "xlsx" | "text";
+type FileKind = "json" | "parquet" | "zip" | "text";
 
 const JSON_START = /^\s*(\{\s*["}]|\[\s*([{["\]]|$))/;
 
@@ -120,13 +120,13 @@ const JSON_START = /^\s*(\{\s*["}]|\[\s*([{["\]]|$))/;
 export function fileKindOf({ path, head }: OpenFile): FileKind {
   const magic = head.toString("latin1", 0, 4);
   if (magic === "PAR1") return "parquet";
-  if (magic === "PK\x03\x04" && (head.includes("xl/") || hasExtension(path, "xlsx"))) return "xlsx";
+  if (magic === "PK\x03\x04") return "zip";
 
   const start = decodeText(head.subarray(0, 2048));
-  if (magic === "PK\x03\x04" || magic === "\xd0\xcf\x11\xe0" || start.split("\0").length > 4) throw notText(path);
-  if (!start.trim() && !decodeText(head).trim()) throw strayFile("the file is empty.");
+  if (magic === "\xd0\xcf\x11\xe0" || start.split("\0").length > 4) throw notText(path);
+  if (!start.trim() && !decodeText(head).trim()) throw emptyFile(path);
   if (JSON_START.test(start) || (hasExtension(path, "json|jsonl|ndjson") && /^[ \t]*[{[]/m.test(start))) return "json";
-  if (hasExtension(path, "xlsx|parquet") && !/[,;\t]/.test(start)) throw notText(path);
+  if (hasExtension(path, "xlsx|docx|eval|parquet") && !/[,;\t]/.test(start)) throw notText(path);
   return "text";
 }
 
@@ -134,16 +134,18 @@ export function hasExtension(path: string, extensions: string): boolean {
   return new RegExp(`\\.(${extensions})(\\.gz)?$`, "i").test(basename(path));
 }
 
+/** One that is named like a transcript stands for a conversation that was never written. */
+export function emptyFile(path: string, cause = "the file is empty."): FaultError {
+  return strayFile(cause, hasExtension(path, TRANSCRIPT_EXTENSIONS) ? { cause: "empty file" } : undefined);
+}
+
 function notText(path: string): FaultError {
-  if (hasExtension(path, "eval")) {
-    return invalidRecord("this is Inspect's packed log. Convert it first: inspect log convert --to json.");
-  }
-  if (hasExtension(path, "json|jsonl|ndjson|csv|tsv|xlsx|parquet")) {
+  if (hasExtension(path, "json|jsonl|ndjson|csv|tsv|xlsx|parquet|eval")) {
     return invalidRecord(
       "the content is not what the name says: the file is damaged, locked or in an unknown encoding.",
     );
   }
-  return strayFile("this is not text, xlsx or Parquet. Save it as JSON, CSV, xlsx or plain text.");
+  return strayFile("this is not text, xlsx, docx or Parquet. Save it as one of those.");
 }
 
 /** The first items of a stream, up to `isEnough`, and the whole stream again. */
@@ -164,4 +166,26 @@ export async function peekAt<T>(
     yield* { [Symbol.asyncIterator]: () => iterator };
   }
   return [first, all()];
+}
+
+/** Text as people save it. `firstLine` is the line of the file on which `bytes` begin. */
+export async function savedText(bytes: Uint8Array, firstLine = 1): Promise<string> {
+  const { text, garbledLine } = await decodeSavedText(bytes);
+  if (!garbledLine) return text;
+  const cause =
+    "the file mixes UTF-8 with another encoding, so this line would be garbled. Correct it, and save as UTF-8.";
+  throw invalidRecord(cause, firstLine - 1 + garbledLine);
+}
+
+/** For those who read a file outside a batch: it is closed afterwards, and what is wrong with it is a `PsifiError`. */
+export async function withOpenFile<T>(path: string, use: (file: OpenFile) => Promise<T>): Promise<T> {
+  let file: OpenFile | undefined;
+  try {
+    file = await openFile(path);
+    return await use(file);
+  } catch (error) {
+    throw faultRefusal(path, faultOf(error));
+  } finally {
+    await file?.close();
+  }
 }

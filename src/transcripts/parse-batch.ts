@@ -1,8 +1,7 @@
 import { createHash } from "node:crypto";
 import { basename, dirname, posix, resolve } from "node:path";
-import { decodeSavedText } from "../io/text.ts";
 import { listed } from "../io/wording.ts";
-import type { Batch, FileOrigin, FilePart, PendingRecord, RawConversation, ReadPlan } from "./batch.ts";
+import type { Batch, Dialect, FileOrigin, FilePart, PendingRecord, RawConversation, ReadPlan } from "./batch.ts";
 import type { Conversation } from "./conversation.ts";
 import {
   FaultError,
@@ -14,17 +13,18 @@ import {
   type ReadFault,
 } from "./faults.ts";
 import { asText, CONVERSATION_FIELDS, type Fields, fieldAt, findName, isFields, withoutFields } from "./fields.ts";
-import { fileParts } from "./formats/index.ts";
+import { fileParts, textRecords } from "./formats/index.ts";
 import { documentRecords, lineRecords } from "./formats/json.ts";
-import { textRecords } from "./formats/labelled-text.ts";
-import { type Dialect, findDialect } from "./formats/tools.ts";
+import { dialogueMessages } from "./formats/labelled-text.ts";
+import { findDialect } from "./formats/tools.ts";
 import { withoutExtension } from "./inputs.ts";
-import { rawConversationOf } from "./json/find-records.ts";
+import { rawConversationOf } from "./json/record.ts";
 import { requireShallow } from "./limits.ts";
 import { spokenMessages } from "./messages.ts";
 import { addNotes, addToCount, emptyNotes, MOST_SKIP_REASONS } from "./notes.ts";
+import { savedText } from "./open-file.ts";
 import type { ReadNotes, SettingText } from "./reading.ts";
-import { joinRows } from "./tables/columns.ts";
+import { conversationsInRows } from "./tables/join-rows.ts";
 import { unpackRows } from "./tables/rows.ts";
 
 /**
@@ -34,29 +34,35 @@ import { unpackRows } from "./tables/rows.ts";
 export async function parseBatch({ plan, parts }: Batch): Promise<SettingText[]> {
   const settings = new Map<string, SettingText>();
   const unplaced = emptyNotes();
+  const forgive = (fault: ReadFault, origin: FileOrigin, raw?: RawConversation): void => {
+    noteOrThrow(fault, origin, plan, unplaced);
+    if (fault.kind === "stray" && !fault.loss) return;
+    const cause = fault.loss?.cause ?? "bad record";
+    const place = placeOf(raw ?? { fields: fault.loss?.fields ?? {} }, origin, plan);
+    if (place) settingNamed(settings, place.setting).notes.lost.push({ cause, profile: place.profile });
+    else unplaced.lost.push({ cause, isUnplaced: true });
+  };
   for (const { origin, part: given } of parts) {
     for await (const part of given.kind === "file" ? fileParts(origin, plan.options) : [given]) {
       try {
         for (const { line, number, read } of await recordsIn(part, origin, plan)) {
+          let raw: RawConversation | undefined;
           try {
-            addConversation(settings, read(), origin, plan);
+            raw = read();
+            addConversation(settings, raw, origin, plan);
           } catch (error) {
             const fault = faultOf(error, line);
-            forgive(
-              number ? { ...fault, cause: `conversation ${number}: ${fault.cause}` } : fault,
-              origin,
-              plan,
-              unplaced,
-            );
+            forgive(number ? { ...fault, cause: `conversation ${number}: ${fault.cause}` } : fault, origin, raw);
           }
         }
       } catch (error) {
-        forgive(faultOf(error), origin, plan, unplaced);
+        forgive(faultOf(error), origin);
       }
     }
   }
   if (unplaced.skipped > 0 || unplaced.passedOver.length > 0) {
-    const first = settings.values().next().value ?? settingNamed(settings, plan.name);
+    const spoken = [...settings.values()].find(({ conversations }) => conversations.length > 0);
+    const first = spoken ?? settingNamed(settings, plan.name);
     first.notes = addNotes(first.notes, unplaced);
   }
   return [...settings.values()];
@@ -67,19 +73,16 @@ async function recordsIn(part: FilePart, origin: FileOrigin, plan: ReadPlan): Pr
     case "json-lines":
       return lineRecords(part.data, part.firstLine, plan.options);
     case "json":
-      return documentRecords(part.data, plan.options);
+      return documentRecords(part.data, origin.path, plan.options, part.container);
     case "text":
-      return textRecords(await decodeSavedText(part.data), origin, plan.rules);
+      return textRecords(await savedText(part.data), origin, plan.rules, part.container);
     case "records":
       return unpackRows(part.rows.join()).map(({ line, value }) => ({
         line,
         read: () => ({ ...rawConversationOf(value, part.format), ordinal: String(line) }),
       }));
     case "utterances":
-      return part.groups.map(unpackRows).map((rows) => ({
-        line: rows[0].line,
-        read: () => joinRows(rows, part.columns, part.format),
-      }));
+      return part.groups.flatMap((group) => conversationsInRows(unpackRows(group), part.columns, part.format));
     case "fault":
       throw new FaultError(part.fault);
     case "file":
@@ -89,20 +92,26 @@ async function recordsIn(part: FilePart, origin: FileOrigin, plan: ReadPlan): Pr
 
 function addConversation(
   settings: Map<string, SettingText>,
-  raw: RawConversation,
+  found: RawConversation,
   origin: FileOrigin,
   plan: ReadPlan,
 ): void {
+  const raw = found.dialogue ? { ...found, ...dialogueMessages(found.dialogue, plan.rules) } : found;
   const dialect = findDialect(raw.fields, origin.path, plan.rules);
   const notes = emptyNotes();
-  const messages = spokenMessages(raw, dialect, plan, notes);
+  const spoken = raw.isCrashed ? { messages: [] } : spokenMessages(raw, dialect, plan, notes);
   for (const doubt of raw.doubts ?? []) addToCount(notes.doubts, doubt);
   const { setting: name, ...identity } = identify(raw, dialect, origin, plan);
   const setting = settingNamed(settings, name);
-  if (messages.some(({ role }) => role === "patient")) {
-    addToCount(notes.formats, dialect?.format ?? (isNative(raw) ? "native" : raw.format));
-    setting.conversations.push({ ...identity, messages });
-  } else notes.withoutPatient++;
+  if (spoken.messages.some(({ role }) => role === "patient")) {
+    const format = dialect?.format ?? (isNative(raw) ? "native" : raw.format);
+    addToCount(notes.formats, format);
+    addToCount(notes.readers, `${format}: ${dialect ? `${dialect.why}; ` : ""}${raw.why}`);
+    setting.conversations.push({ ...identity, ...spoken });
+  } else {
+    notes.lost.push({ cause: raw.isCrashed ? "crashed" : "no patient turn", profile: identity.profile });
+    if (!raw.isCrashed) notes.withoutPatient++;
+  }
   setting.notes = addNotes(setting.notes, notes);
 }
 
@@ -117,7 +126,7 @@ function settingNamed(settings: Map<string, SettingText>, name: string): Setting
 }
 
 /** Notes a fault that the run can go on from, and throws any other. */
-function forgive(fault: ReadFault, origin: FileOrigin, plan: ReadPlan, notes: ReadNotes): void {
+function noteOrThrow(fault: ReadFault, origin: FileOrigin, plan: ReadPlan, notes: ReadNotes): void {
   if (fault.kind === "stray" && origin.discovered) {
     notes.passedOver.push(origin.relative);
   } else if (fault.kind === "invalid" && plan.options.skipInvalid) {
@@ -133,8 +142,24 @@ const ID_FIELDS = ["id", ...CONVERSATION_FIELDS.filter((name) => name.endsWith("
 
 type Identity = Omit<Conversation, "messages"> & { setting: string };
 
+type Identifiable = Pick<RawConversation, "fields" | "outer" | "ordinal" | "setting">;
+
+/** The setting and profile of a conversation that could not be read, if what is left of it tells them. */
+function placeOf(raw: Identifiable, origin: FileOrigin, plan: ReadPlan): Identity | undefined {
+  const { settingBy = [] } = plan.options;
+  // Without its profile, a conversation still belongs to its setting.
+  for (const options of [plan.options, { settingBy }]) {
+    try {
+      return identify(raw, findDialect(raw.fields, origin.path, plan.rules), origin, { ...plan, options });
+    } catch (error) {
+      faultOf(error);
+    }
+  }
+  return undefined;
+}
+
 /** A conversation's id, profile, metadata and setting. */
-function identify(raw: RawConversation, dialect: Dialect | undefined, origin: FileOrigin, plan: ReadPlan): Identity {
+function identify(raw: Identifiable, dialect: Dialect | undefined, origin: FileOrigin, plan: ReadPlan): Identity {
   requireShallow(raw.fields);
   const { settingBy = [], profileBy } = plan.options;
   const fields = { ...dialect?.fields, ...raw.fields };
@@ -147,12 +172,17 @@ function identify(raw: RawConversation, dialect: Dialect | undefined, origin: Fi
   // PSI-Bench's simulators each write their own `profile` for the same person.
   const own = asText(given) && !dialect?.setting ? given : dialect?.profile;
   const profile = profileBy ? asked(profileBy) : own;
+  const whole = asText(given) ? given : dialect?.profile;
+  const profileText = typeof whole === "object" || asText(whole).length > LONGEST_PROFILE ? asText(whole) : "";
   const split =
-    settingBy.length > 0 ? settingBy.map((path) => shortText(asked(path), 200)).join("/") : dialect?.setting;
+    settingBy.length > 0
+      ? settingBy.map((path) => shortText(asked(path), 200)).join("/")
+      : (raw.setting ?? dialect?.setting);
   const requested = [...settingBy, ...(profileBy ? [profileBy] : [])].map((path) => [path, asked(path)]);
   return {
     id: givenId || [withoutExtension(origin.relative), raw.ordinal].filter(Boolean).join("-"),
     ...(asText(profile) && { profile: shortText(profile, LONGEST_PROFILE) }),
+    ...(profileText && { profileText }),
     metadata: withoutFields({ ...fields, ...Object.fromEntries(requested) }, [
       "id",
       "messages",

@@ -1,6 +1,7 @@
 import { basename, relative, sep } from "node:path";
 import { PsifiError } from "../io/errors.ts";
 import type { Batch, FileOrigin, ReadPlan } from "./batch.ts";
+import { joinedBatchFiles } from "./formats/batch-files.ts";
 import { fileParts } from "./formats/index.ts";
 import { nameClash, resolveInputs, statOf } from "./inputs.ts";
 import { BATCH_BYTES } from "./limits.ts";
@@ -60,13 +61,20 @@ const MOST_FILES_A_BATCH = 256;
 /** Cuts an input into batches in a stable order, and leaves decoding and parsing to `parseBatch` wherever it can. */
 export async function* readBatches(source: Source, options: ReadOptions): AsyncGenerator<Batch> {
   const plan = planFor(source, options);
-  if (source.conversations) {
+  const joined = await joinedBatchFiles(source.files);
+  const held = source.conversations ?? joined?.calls;
+  if (held) {
     const origin = { path: source.name, relative: source.name, discovered: false };
-    for await (const part of memoryParts(source.conversations)) yield { bytes: 0, plan, parts: [{ origin, part }] };
+    let bytes = joined?.paths.reduce((sum, path) => sum + (statOf(path)?.size ?? 0), 0) ?? 0;
+    for await (const part of memoryParts(held)) {
+      yield { bytes, plan, parts: [{ origin, part }] };
+      bytes = 0;
+    }
   }
 
   let small: Batch = { bytes: 0, plan, parts: [] };
   for (const path of source.files) {
+    if (joined?.paths.includes(path)) continue;
     const origin = originOf(path, source);
     const stats = path === "-" ? undefined : statOf(path);
     const size = stats?.size ?? 0;

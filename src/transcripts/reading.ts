@@ -14,7 +14,7 @@ export interface ReadOptions {
   profileBy?: string;
   /** Count a bad record and go on, instead of stopping. */
   skipInvalid?: boolean;
-  /** One column, or several with commas between them. */
+  /** One column, several with commas between them, or `none` for a table that is one conversation. */
   conversationColumn?: string;
   speakerColumn?: string;
   textColumn?: string;
@@ -41,6 +41,8 @@ export interface Source {
 export interface ReadNotes {
   /** Conversations by format. */
   formats: Record<string, number>;
+  /** Conversations by a sentence that says which reader took them, and why. */
+  readers: Record<string, number>;
   /** Messages by the name that the file gave the speaker. */
   patientRoles: Record<string, number>;
   therapistRoles: Record<string, number>;
@@ -59,6 +61,16 @@ export interface ReadNotes {
   skipReasons: string[];
   /** Files in a folder that hold no transcripts. */
   passedOver: string[];
+  /** Every conversation that was expected and not read, also where a count above includes it. */
+  lost: LostConversation[];
+}
+
+export interface LostConversation {
+  /** An error record has an error in place of its messages, and a conversation that crashed has one beside them. */
+  cause: "error record" | "crashed" | "empty file" | "bad record" | "no patient turn";
+  profile?: string;
+  /** The record did not say which of the input's settings it belongs to. */
+  isUnplaced?: true;
 }
 
 /** Some or all of one setting. Every conversation has a patient turn. */

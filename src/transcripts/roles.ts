@@ -108,7 +108,6 @@ export interface HeardSpeaker {
   /** Their first words, and where. */
   quote: string;
   line?: number;
-  emptyMessages: number;
 }
 
 /**

@@ -9,12 +9,13 @@ import {
   isFields,
   SPEAKER_FIELDS,
   TEXT_FIELDS,
-  withoutFields,
 } from "./fields.ts";
-import { LABEL_CLASSES, LABEL_KINDS, type TurnLabels } from "./labels.ts";
+import { withoutLangChainEnvelope } from "./formats/langchain.ts";
+import { LABEL_SET_NAMES, LABEL_SETS, type TurnLabels } from "./labels.ts";
 import { isKnownRole, isPlainRole, roleKey, SILENT_ROLES } from "./roles.ts";
 
-export function speakerOf(message: Fields): string {
+export function speakerOf(given: Fields): string {
+  const message = withoutLangChainEnvelope(given);
   const { role } = message;
   if (typeof role === "string") {
     // A chat API's role says only whose call it was.
@@ -28,22 +29,12 @@ export function speakerOf(message: Fields): string {
 }
 
 /** Undefined if the message has no field for its words, and null if that field is null. */
-export function contentOf(message: Fields): unknown {
-  if ("content" in message) return message.content;
-  // LangChain keeps the message in `data`.
-  return isFields(message.data) && "content" in message.data ? message.data.content : findField(message, TEXT_FIELDS);
-}
-
-/** The two fields of an exchange, such as `therapist` and `patient`, in the order in which they stand. */
-export function exchangeSides(value: unknown): string[] | undefined {
-  const sides = isFields(value) ? Object.keys(value).filter((name) => name.length > 2 && isPlainRole(name)) : [];
-  return sides.length === 2 ? sides : undefined;
-}
-
-/** An exchange as two messages, which share its other fields. Anything else is left as it is. */
-export function splitExchange(value: unknown, sides = exchangeSides(value)): unknown[] {
-  if (!sides || !isFields(value)) return [value];
-  return sides.map((role) => ({ ...withoutFields(value, sides), role, content: value[role] ?? null }));
+export function contentOf(given: Fields): unknown {
+  const message = withoutLangChainEnvelope(given);
+  // A model that refuses to play its part has still answered.
+  return "content" in message
+    ? (message.content ?? message.refusal ?? message.content)
+    : findField(message, TEXT_FIELDS);
 }
 
 export function isMessage(value: unknown): value is Fields {
@@ -59,11 +50,13 @@ export function turnLabelsOf(message: Fields): TurnLabels {
   const labels: Record<string, string> = {};
   for (const name in message) {
     if (name === "role" || name === "content") continue;
-    const kind = LABEL_KINDS.find((each) => each === name || each === fieldKey(name));
+    const kind = LABEL_SET_NAMES.find((each) => each === name || each === fieldKey(name));
     const label = kind && asText(message[name]).toLowerCase();
     // A valence that is a number is another tool's score.
     if (!kind || !label || (kind === "valence" && Number.isFinite(Number(label.replace(",", "."))))) continue;
-    const classes: readonly string[] = LABEL_CLASSES[kind];
+    const classes: readonly string[] = LABEL_SETS[kind];
+    // Other tools use this name too, with classes of their own.
+    if (kind === "emotion" && !classes.includes(label)) continue;
     if (!classes.includes(label)) throw invalidRecord(`${kind} is ${quotedText(label)}, not ${listed(classes, "or")}.`);
     labels[kind] = label;
   }

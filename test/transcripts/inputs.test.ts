@@ -24,6 +24,7 @@ test.each([
   [`new=${second}`, "new", [second]],
   [`${folder}/runs/`, "runs", [first, second]],
   [`${folder}/runs/old/*.jsonl`, "old", [second]],
+  [`${folder}\\runs\\old\\*.jsonl`, "old", [second]],
   ["piped=-", "piped", ["-"]],
 ])("input %# is named and resolved", async (input, name, files) => {
   expect(await resolveInputs([input])).toMatchObject([{ name, files }]);

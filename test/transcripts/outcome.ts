@@ -11,7 +11,7 @@ export async function outcome(folder, name, options = {}) {
     const brief = settings.map(({ name, conversations, notes }) => ({
       name,
       conversations: conversations.map(withoutEmpty),
-      notes: withoutEmpty(notes),
+      notes: withoutEmpty({ ...notes, readers: undefined }),
     }));
     return { settings: JSON.parse(JSON.stringify(brief).replaceAll(`${folder}/`, "")) };
   } catch (error) {

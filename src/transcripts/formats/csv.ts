@@ -1,8 +1,8 @@
 import { finished } from "node:stream/promises";
-import { decodeSavedText, lineAt } from "../../io/text.ts";
+import { lineAt } from "../../io/text.ts";
 import type { ReadFault } from "../faults.ts";
 import { MOST_RECORD_BYTES, requireRecordSize } from "../limits.ts";
-import { lineChunks, type OpenFile } from "../open-file.ts";
+import { lineChunks, type OpenFile, savedText } from "../open-file.ts";
 import { type GridRow, HEADER_REACH } from "../tables/rows.ts";
 
 const DELIMITERS = ["\t", ";", ","];
@@ -55,8 +55,8 @@ export async function* csvGrid(file: OpenFile, delimiter: string): AsyncGenerato
   });
   const outcome = finished(parser.resume()).catch((error: unknown) => error);
 
-  for await (const { data } of lineChunks(file)) {
-    parser.write(await decodeSavedText(data));
+  for await (const { data, firstLine } of lineChunks(file)) {
+    parser.write(await savedText(data, firstLine));
     if (parser.errored) break;
     yield rows;
     rows = [];

@@ -1,15 +1,17 @@
 import { isUtf8 } from "node:buffer";
-import { decodeText, NOT_UNICODE, undecodedLine, withLineFeeds } from "../../io/text.ts";
-import type { FilePart, PendingRecord } from "../batch.ts";
+import { decodeText, NOT_UNICODE, withLineFeeds } from "../../io/text.ts";
+import { type FilePart, failedRecord, type PendingRecord } from "../batch.ts";
 import { FaultError, faultOf, invalidRecord } from "../faults.ts";
 import { isFields } from "../fields.ts";
-import { type FoundRecord, findRecords, noRecords, rawConversationOf } from "../json/find-records.ts";
-import { itemLines, lenientJsonIn, parseLenientJson } from "../json/parse-json.ts";
+import { type FoundRecord, findRecords, noRecords } from "../json/find-records.ts";
+import { itemLines, lenientJsonIn, parseJsonDocument, parseLenientJson } from "../json/parse-json.ts";
+import { errorIn, holdsConversations, isConversationRecord, rawConversationOf } from "../json/record.ts";
 import { type LineChunk, lineChunks, type OpenFile, peekAt, readWhole } from "../open-file.ts";
 import type { ReadOptions } from "../reading.ts";
-import { findColumns, SAMPLE_ROWS } from "../tables/columns.ts";
+import { SAMPLE_ROWS, utteranceTable } from "../tables/columns.ts";
 import { rowParts } from "../tables/parts.ts";
 import type { TableRow } from "../tables/rows.ts";
+import { isPromptfooResult } from "./promptfoo.ts";
 
 const SAMPLE_LINES = 10;
 
@@ -18,16 +20,27 @@ export async function* jsonParts(file: OpenFile, options: ReadOptions): AsyncGen
   if ("document" in json) return yield { kind: "json", data: json.document };
 
   const sample: TableRow[] = [];
-  let holdsRecords = false;
   for (const row of jsonRows(json.first.data, 1)) {
-    holdsRecords = findRecords(row.value, options).length > 0;
-    if (holdsRecords || sample.push(row) === SAMPLE_ROWS) break;
+    const isPlain = isFields(row.value) && Array.isArray(row.value.messages);
+    if (sample.push(row) === SAMPLE_ROWS || isPlain) break;
   }
   const values = sample.map(({ value }) => value).filter((value) => value !== undefined);
-  if (!holdsRecords && findColumns(values.filter(isFields), options)) {
+  if (values.some((value) => isPromptfooResult(value) && value.promptIdx !== 0)) {
+    // Its settings are named by what differs between all of them, so the lines become one list.
+    const lines = decodeText(await readWhole(dataOf(json.chunks))).trim();
+    return yield { kind: "json", data: Buffer.from(`[${lines.replace(/\}(?=\r?\n)/g, "},")}]`) };
+  }
+  const holdsRecords =
+    holdsConversations(values, options) ||
+    values.some(
+      (value) => (Array.isArray(value) || !isConversationRecord(value)) && findRecords(value, options).length > 0,
+    );
+  if (!holdsRecords && utteranceTable(values.filter(isFields), options)) {
     return yield* rowParts("JSON", jsonRowChunks(json.chunks), options);
   }
-  if (!holdsRecords && values.length === sample.length) throw noRecords(values[0]);
+  if (!holdsRecords && values.length === sample.length && !values.some(isConversationRecord)) {
+    throw noRecords(values.length > 1 && errorIn(Object(values[0])) ? values : values[0], file.path);
+  }
   for await (const chunk of json.chunks) yield { kind: "json-lines", ...chunk };
 }
 
@@ -60,10 +73,19 @@ async function* dataOf(chunks: AsyncIterable<LineChunk>): AsyncGenerator<Buffer>
   for await (const { data } of chunks) yield data;
 }
 
+/** The lines that hold anything, each with its index. A list of them all could be far larger than the text. */
+function* linesIn(text: string): Generator<[number, string]> {
+  for (let [index, start] = [0, 0]; start < text.length; index++) {
+    const end = text.indexOf("\n", start) + 1 || text.length;
+    if (end - start > 1 || text[start] !== "\n") yield [index, text.slice(start, end)];
+    start = end;
+  }
+}
+
 /** Each line that is not blank, parsed. U+2028 does not end one, since it may stand raw in a string. */
 function* jsonRows(data: Uint8Array, firstLine: number): Generator<TableRow> {
   const isSound = isUtf8(data);
-  for (const [index, padded] of withLineFeeds(decodeText(data)).split("\n").entries()) {
+  for (const [index, padded] of linesIn(withLineFeeds(decodeText(data)))) {
     // Trimming also takes the byte-order marks that joining files leaves between lines.
     const text = padded.trim();
     if (!text) continue;
@@ -88,28 +110,22 @@ export function* lineRecords(data: Uint8Array, firstLine: number, options: ReadO
       if (found.length === 0) yield { line, read: () => rawConversationOf(value, "JSON") };
       for (const record of found) yield pending(record, line, found.length > 1, [line]);
     } catch (error) {
-      const read = (): never => {
-        throw error;
-      };
-      yield { line, read };
+      yield failedRecord(error, line);
     }
   }
 }
 
-export function parseJsonDocument(data: Uint8Array): { text: string; value: unknown } {
-  const text = decodeText(data);
-  const value = parseLenientJson(text);
-  const line = undecodedLine(text, data);
-  if (line) throw invalidRecord(NOT_UNICODE, line);
-  return { text, value };
-}
-
-export function documentRecords(data: Uint8Array, options: ReadOptions): PendingRecord[] {
+export function documentRecords(
+  data: Uint8Array,
+  path: string,
+  options: ReadOptions,
+  container?: string,
+): PendingRecord[] {
   const { text, value } = parseJsonDocument(data);
   const found = findRecords(value, options);
-  if (found.length === 0) throw noRecords(value);
+  if (found.length === 0) throw noRecords(value, path);
   const lines = Array.isArray(value) ? itemLines(text) : [];
-  return found.map((record) => pending(record, lines[record.index ?? 0] ?? 1, found.length > 1, []));
+  return found.map((record) => pending(record, container ? 0 : (lines[record.index ?? 0] ?? 1), found.length > 1, []));
 }
 
 function pending({ index, read }: FoundRecord, line: number, isShared: boolean, ordinal: number[]): PendingRecord {

@@ -1,50 +1,39 @@
-import { stripVTControlCharacters } from "node:util";
+import { withLineFeeds } from "../../io/text.ts";
 import type { FileOrigin, PendingRecord, RawConversation } from "../batch.ts";
-import { strayFile } from "../faults.ts";
-import { PATIENT_NAMES, type RoleRules, SILENT_ROLES } from "../roles.ts";
+import { FaultError, faultOf, invalidRecord, quotedText, strayFile } from "../faults.ts";
+import { hasExtension } from "../open-file.ts";
+import { type RoleRules, SILENT_ROLES } from "../roles.ts";
+import { dialogueLines, readTextLine, readTextLines, splitLines, type TextLine } from "../text/lines.ts";
+import { withNamingTitles, withoutLabelNumbers, withRolesForNames } from "../text/names.ts";
+import { hiddenSpeakers, withoutQuotations } from "../text/other-voices.ts";
 import {
-  asNarration,
-  CONVERSATION_TITLE,
-  readTextLine,
-  readTextLines,
-  type SpeakerLabel,
-  type TextLine,
-} from "../text/lines.ts";
-import {
-  hiddenSpeakers,
+  conversationOfTurns,
   narratorTurn,
+  type Passage,
   passagesOf,
   patientTest,
   type TextTurn,
   turnOfPassage,
   withoutEndings,
 } from "../text/passages.ts";
-import {
-  findSpeakers,
-  isCaption,
-  type LabelTest,
-  roleTest,
-  withoutDoubtfulLabels,
-  withoutLabelNumbers,
-  withRolesForNames,
-} from "../text/speakers.ts";
-import { veraPersona } from "./tools.ts";
+import { sectionsOf } from "../text/sections.ts";
+import { findSpeakers, type LabelTest, roleTest, withHeadingLabels, withoutDoubtfulLabels } from "../text/speakers.ts";
 
 const FRONT_MATTER = /^---\n(?:[\w -]{1,40}:.*\n){1,50}---\n/;
-const VERA_LABEL = /^(?:user|chatbot|agent|provider):/;
+const GREETS =
+  /^\W*(?:hi|hello|hey|good (?:morning|afternoon|evening|to see)|welcome|nice to|what brings|thanks? (?:you )?for coming)\b/i;
 
 /** The conversations in plain text or Markdown with speaker labels. */
-export function textRecords(saved: string, origin: FileOrigin, rules: RoleRules): PendingRecord[] {
-  // A log captured from a terminal has colour codes around its labels.
-  const text = saved.includes("\x1b") ? stripVTControlCharacters(saved) : saved;
-  if (veraPersona(origin.path) && VERA_LABEL.test(text)) return [{ line: 1, read: () => veraConversation(text) }];
-
-  const isRole = roleTest([...rules.patient, ...rules.therapist]);
-  const named = withRolesForNames(withoutLabelNumbers(readTextLines(withoutFrontMatter(text))), isRole);
-  const lines = withoutDoubtfulLabels(named, isRole);
-  const conversations = sectionsOf(lines, isRole).flatMap(({ title, lines: section }) => {
-    const passages = passagesOf(section, findSpeakers(section, isRole));
-    return passages.length > 0 ? [{ title, passages, section }] : [];
+export function labelledTextRecords(
+  text: string,
+  origin: FileOrigin,
+  rules: RoleRules,
+  format: string,
+): PendingRecord[] {
+  const { lines, isRole } = labelledLines(withoutFrontMatter(text), rules);
+  const conversations = sectionsOf(lines, isRole).flatMap((section) => {
+    const passages = passagesOf(section.lines, findSpeakers(section.lines, isRole));
+    return passages.length > 0 ? [{ passages, section }] : [];
   });
   // Without a known role, only taking turns tells a transcript from notes.
   const hasRole = lines.some(({ label }) => label && isRole(label) && !SILENT_ROLES.has(label.key));
@@ -52,45 +41,89 @@ export function textRecords(saved: string, origin: FileOrigin, rules: RoleRules)
   if (!(hasRole && conversations.length > 1) && !conversations.some(({ passages }) => passages.length >= fewest)) {
     throw strayFile(
       'found no transcript: no JSON, no table with a speaker and text, and no lines such as "Client: ...".',
+      /^\s*(?:Traceback|\w*(?:Error|Exception)\b)/.test(text) &&
+        hasExtension(origin.path, "txt|md") &&
+        lines.length < 50
+        ? { cause: "error record" }
+        : undefined,
     );
   }
-  return conversations.map(({ title, passages, section }, index) => ({
+  const isRuled = conversations.some(({ section }) => section.followsRule);
+  const parted = conversations.length === 1 ? "" : `; conversations parted by ${isRuled ? "rules" : "headings"}`;
+  return conversations.map(({ passages, section }, index) => ({
     line: passages[0].line.number,
     read: () => {
-      const isPatient = patientTest(passages, rules);
-      const spoken = withoutEndings(passages, isPatient);
-      const doubts = hiddenSpeakers(spoken, isPatient);
-      const narration = [
-        ...section.filter(({ isNarration }) => isNarration),
-        ...spoken.flatMap(({ ending }) => ending ?? []),
-      ];
+      const { turns, doubts } = turnsOf(passages, section.lines, rules);
+      if (section.followsRule && !GREETS.test(passages[0].label.words)) {
+        doubts.push(
+          "a rule was all that marked the start. If the conversation above it goes on there, remove the rule.",
+        );
+      }
       return {
-        ...conversationOf([...spoken.map(turnOfPassage), ...narration.map(narratorTurn)]),
+        ...conversationOfTurns(turns, format, `lines that open with a speaker's label${parted}`),
         doubts,
-        fields: title ? { title } : {},
+        fields: section.title ? { title: section.title } : {},
         ordinal: conversations.length > 1 ? String(index + 1) : undefined,
       };
     },
   }));
 }
 
-/** Its labels are fixed, so nothing in a chatbot's Markdown can be mistaken for a label or a heading. */
-function veraConversation(text: string): RawConversation {
-  const lines = text.split("\n").map((line, index) => {
-    return VERA_LABEL.test(line)
-      ? readTextLine(line, index)
-      : { text: line, number: index + 1, isLayout: !line.trim() };
-  });
-  return conversationOf(passagesOf(lines, () => true).map(turnOfPassage));
+/** The messages of one conversation that a record holds as labelled text, or as a labelled string a message. */
+export function dialogueMessages(
+  dialogue: string | readonly string[],
+  rules: RoleRules,
+): Pick<RawConversation, "messages" | "doubts"> {
+  if (typeof dialogue !== "string") {
+    const messages = dialogue
+      .filter((item) => item.trim())
+      .map((item, index) => {
+        const [first, ...rest] = splitLines(withLineFeeds(item.trim()));
+        const { label } = readTextLine(first, 0);
+        if (!label)
+          throw invalidRecord(`message ${index + 1}: ${quotedText(item)} does not open with a speaker's label.`);
+        return { role: label.name, content: [label.words, ...rest].join("\n") };
+      });
+    return { messages };
+  }
+  try {
+    const { lines, isRole } = labelledLines(dialogueLines(dialogue), rules);
+    const { turns, doubts } = turnsOf(passagesOf(lines, findSpeakers(lines, isRole)), lines, rules);
+    return { messages: turns.map(({ role, content }) => ({ role, content })), doubts };
+  } catch (error) {
+    const { line, ...fault } = faultOf(error);
+    throw new FaultError({ ...fault, cause: `${line ? `line ${line} of the dialogue: ` : ""}${fault.cause}` });
+  }
+}
+
+function labelledLines(text: string, rules: RoleRules): { lines: readonly TextLine[]; isRole: LabelTest } {
+  const isRole = roleTest([...rules.patient, ...rules.therapist]);
+  const titled = withNamingTitles(withHeadingLabels(readTextLines(text), isRole), isRole);
+  return { lines: withoutDoubtfulLabels(withRolesForNames(withoutLabelNumbers(titled), isRole), isRole), isRole };
+}
+
+function turnsOf(
+  passages: readonly Passage[],
+  lines: readonly TextLine[],
+  rules: RoleRules,
+): { turns: TextTurn[]; doubts: string[] } {
+  const isPatient = patientTest(passages, rules);
+  const spoken = withoutEndings(
+    withoutQuotations(passages, isPatient, [...rules.patient, ...rules.therapist]),
+    isPatient,
+  );
+  const narration = [
+    ...lines.filter(({ isNarration }) => isNarration),
+    ...spoken.flatMap(({ ending }) => ending ?? []),
+  ];
+  return {
+    turns: [...spoken.map(turnOfPassage), ...narration.map(narratorTurn)],
+    doubts: hiddenSpeakers(spoken, isPatient),
+  };
 }
 
 function withoutFrontMatter(text: string): string {
   return text.replace(FRONT_MATTER, (block) => block.replace(/[^\n]/g, ""));
-}
-
-function conversationOf(turns: readonly TextTurn[]): RawConversation {
-  const messages = turns.map(({ role, content }) => ({ role, content }));
-  return { format: "labelled text", messages, lines: turns.map(({ line }) => line), fields: {} };
 }
 
 /** One exchange is a prompt's example if prose leads up to it, and a config if each side has a bare value. */
@@ -101,65 +134,4 @@ function isSetup(lines: readonly TextLine[], isRole: LabelTest): boolean {
     before.some(({ label, heading, isLayout, isNarration }) => !(label || heading || isLayout || isNarration)) ||
     roles.every(({ label }) => /^\s*\S*[^\s.?!…]\s*$/.test(label?.words ?? ""))
   );
-}
-
-export interface Section {
-  title?: string;
-  lines: TextLine[];
-}
-
-/** Cuts a file at the headings that begin a conversation. Those below a title such as `Session 2` are its parts. */
-function sectionsOf(lines: readonly TextLine[], isRole: LabelTest): Section[] {
-  const breaks = breaksIn(lines, findSpeakers(lines, isRole));
-  const sections: Section[] = [{ lines: [] }];
-  let titleRank = Number.POSITIVE_INFINITY;
-  for (const line of lines) {
-    const { heading } = line;
-    const section = sections[sections.length - 1];
-    if (!heading || !breaks.has(line)) section.lines.push(line);
-    else if (heading.rank > titleRank && !isTitle(heading.title)) section.lines.push(asNarration(line));
-    else {
-      sections.push({ title: heading.title, lines: [] });
-      titleRank = isTitle(heading.title) ? heading.rank : Number.POSITIVE_INFINITY;
-    }
-  }
-  return sections;
-}
-
-/**
- * The headings that belong to no turn. Chatbots write headings too, so one counts only if it is a title, if a speaker
- * comes next, or if it is of the first one's rank and either a label comes next or it is unlikely to be a reply's.
- */
-function breaksIn(lines: readonly TextLine[], isSpeaker: LabelTest): Set<TextLine> {
-  const start = lines.findIndex((line) => line.label && !isCaption(line));
-  const first = lines.slice(0, Math.max(0, start)).findLast(({ heading }) => heading);
-  const rank = first?.heading?.rank;
-  const blurb = lines.slice(
-    first?.number,
-    lines.findIndex(({ label }) => label && isSpeaker(label)),
-  );
-  const hasBlurbs = !isTitle(first?.heading?.title ?? "") && blurb.some((line) => !line.isLayout && !isCaption(line));
-
-  const breaks = new Set<TextLine>();
-  let next: SpeakerLabel | undefined;
-  let nextSpeaker: SpeakerLabel | undefined;
-  let described: TextLine[] = [];
-  for (const line of lines.toReversed()) {
-    const { label, heading } = line;
-    if (label && isSpeaker(label)) {
-      const isOutsideReply =
-        nextSpeaker && (label.key === nextSpeaker.key || (hasBlurbs && PATIENT_NAMES.includes(label.key)));
-      if (isOutsideReply) for (const each of described) breaks.add(each);
-      [next, nextSpeaker, described] = [label, label, []];
-    } else if (heading) {
-      if (isTitle(heading.title) || line === first || (next && (isSpeaker(next) || heading.rank === rank)))
-        breaks.add(line);
-      else if (heading.rank === rank) described.push(line);
-    } else if (!line.isLayout && !line.isNarration && !isCaption(line)) next = label;
-  }
-  return breaks;
-}
-
-function isTitle(title: string): boolean {
-  return CONVERSATION_TITLE.test(title) || CONVERSATION_TITLE.test(title.split(/[:(–-]/)[0]);
 }

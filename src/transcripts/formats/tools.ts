@@ -1,19 +1,8 @@
 import { basename, resolve, sep } from "node:path";
+import type { Dialect } from "../batch.ts";
 import { asText, type Fields, fieldAt } from "../fields.ts";
 import type { RoleRules } from "../roles.ts";
-
-/** What the tool that wrote a conversation settles about it. */
-export interface Dialect {
-  format: string;
-  /** The patient's role. Absent where the tool's users may cast either side. */
-  patient?: readonly string[];
-  /** What pairs the conversation across runs. */
-  profile?: unknown;
-  /** The setting that it belongs to, where one input holds several. */
-  setting?: string;
-  /** Fields that only the file's path gives. */
-  fields?: Fields;
-}
+import { veraMhDialect } from "./vera-mh.ts";
 
 type Recogniser = (fields: Fields, path: string, rules: RoleRules) => Dialect | undefined;
 
@@ -25,6 +14,7 @@ function psiBenchRow(fields: Fields): Dialect | undefined {
   if (!psi || !backend_llm || session_id === undefined) return undefined;
   return {
     format: "PSI-Bench",
+    why: 'it has "psi", "backend_llm" and "session_id"',
     patient: ["assistant"],
     profile: [dataset, session_id].map(asText).filter(Boolean).join("/"),
     setting: `${asText(psi)}/${asText(backend_llm)}`,
@@ -41,51 +31,49 @@ function psiBenchTree(_fields: Fields, path: string, { patient, therapist }: Rol
   if (!PSI_BENCH_SIMULATORS.test(psi) && (isDenied || !PSI_BENCH_DATASETS.test(dataset))) return undefined;
   const fields = { psi, backend_llm, dataset, session_id };
   const dialect = psiBenchRow(fields);
-  return dialect && { ...dialect, fields };
-}
-
-/** VERA-MH names a transcript `<id>_<persona>_<model>_run<N>.txt`. */
-export function veraPersona(path: string): string | undefined {
-  return /^[0-9a-f]{6}_([^_]+)_.+_run\d+\.txt(\.gz)?$/.exec(basename(path))?.[1];
-}
-
-function veraMh(_fields: Fields, path: string): Dialect | undefined {
-  const persona = veraPersona(path);
-  return persona ? { format: "VERA-MH", patient: ["user"], profile: persona, fields: { persona } } : undefined;
+  return dialect && { ...dialect, why: "its path is simulator/model/dataset/session_N.json", fields };
 }
 
 function esconv(fields: Fields): Dialect | undefined {
   if (!("emotion_type" in fields && "problem_type" in fields)) return undefined;
-  return { format: "ESConv", patient: ["usr", "speaker"] };
+  return { format: "ESConv", why: 'it has "emotion_type" and "problem_type"', patient: ["usr", "speaker"] };
 }
 
 function mindEval({ member_attributes, member_profile }: Fields): Dialect | undefined {
   const profile = member_attributes ?? member_profile;
-  return profile ? { format: "MindEval", patient: ["user"], profile } : undefined;
+  return profile ? { format: "MindEval", why: "it has a member's profile", patient: ["user"], profile } : undefined;
 }
 
 function emoAgent(fields: Fields): Dialect | undefined {
   if (!("initial_test_score" in fields || "degree deepen" in fields)) return undefined;
-  return { format: "EmoAgent", patient: ["assistant"] };
+  return { format: "EmoAgent", why: "it has EmoAgent's test scores", patient: ["assistant"] };
 }
 
 function patientHub(fields: Fields): Dialect | undefined {
-  return "num_turns" in fields && typeof fields.profile === "object" ? { format: "PatientHub" } : undefined;
+  return "num_turns" in fields && typeof fields.profile === "object"
+    ? { format: "PatientHub", why: 'it has a "profile" and "num_turns"' }
+    : undefined;
 }
 
 function inspect(fields: Fields): Dialect | undefined {
-  return "epoch" in fields && "input" in fields ? { format: "Inspect", profile: fields.id } : undefined;
+  return "epoch" in fields && "input" in fields
+    ? { format: "Inspect", why: 'it is a sample with an "epoch" and an "input"', profile: fields.id }
+    : undefined;
 }
 
 function promptfoo(fields: Fields): Dialect | undefined {
   if (!("promptIdx" in fields || "testCase" in fields)) return undefined;
-  return { format: "promptfoo", profile: fieldAt(fields, "testCase.vars") ?? fields.vars };
+  return {
+    format: "promptfoo",
+    why: "it is a result with a test case",
+    profile: fieldAt(fields, "testCase.vars") ?? fields.vars,
+  };
 }
 
 const RECOGNISERS: Recogniser[] = [
   psiBenchRow,
   psiBenchTree,
-  veraMh,
+  veraMhDialect,
   esconv,
   mindEval,
   emoAgent,

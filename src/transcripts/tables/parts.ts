@@ -1,20 +1,12 @@
 import type { FilePart } from "../batch.ts";
 import { faultOf, strayFile } from "../faults.ts";
 import { isFields } from "../fields.ts";
-import { isConversationRecord } from "../json/find-records.ts";
-import { BATCH_BYTES } from "../limits.ts";
+import { holdsConversations } from "../json/record.ts";
+import { BATCH_BYTES, requireFew } from "../limits.ts";
 import { peekAt } from "../open-file.ts";
 import type { ReadOptions } from "../reading.ts";
-import { splitExchange } from "../utterance.ts";
-import {
-  conversationKeyOfRow,
-  findColumns,
-  findSideColumns,
-  isTranscriptHeader,
-  noColumns,
-  SAMPLE_ROWS,
-  type UtteranceColumns,
-} from "./columns.ts";
+import { isTranscriptHeader, noColumns, SAMPLE_ROWS, utteranceTable } from "./columns.ts";
+import { conversationKeyOfRow } from "./keys.ts";
 import { RowGroups } from "./row-groups.ts";
 import { type GridSheet, type HeadedGrid, packRow, splitHeader, type TableRow } from "./rows.ts";
 
@@ -34,7 +26,7 @@ export async function* gridParts(
   }
 }
 
-/** Parts from rows that are each an utterance or each a conversation. */
+/** Parts from rows that are each an utterance, each an exchange or each a conversation. */
 export async function* rowParts(
   format: string,
   given: AsyncIterable<TableRow[]>,
@@ -43,24 +35,35 @@ export async function* rowParts(
   const [first, chunks] = await peekAt(given, (seen) => seen.length > 3 || seen.flat().length >= SAMPLE_ROWS);
   const start = first.flat().slice(0, SAMPLE_ROWS);
   const sample = start.map(({ value }) => value).filter(isFields);
-  if (start.length === 0) throw strayFile("the table has no rows.");
-  if (sample.length === 0 || sample.some(isConversationRecord)) return yield* recordParts(format, chunks);
-  const columns = findColumns(sample, options);
-  if (columns) return yield* utteranceParts(format, chunks, columns);
-  const sides = findSideColumns(sample);
-  if (!sides) throw noColumns(sample);
-  yield* rowParts(format, exchangeRows(chunks, sides), options);
-}
-
-async function* exchangeRows(chunks: AsyncIterable<TableRow[]>, sides: string[]): AsyncGenerator<TableRow[]> {
-  for await (const chunk of chunks) {
-    yield chunk.flatMap((row) => splitExchange(row.value, sides).map((value) => ({ ...row, value })));
+  if (start.length === 0) throw strayFile("the table has no rows.", { cause: "empty file" });
+  if (sample.length === 0 || holdsConversations(sample, options)) return yield* recordParts(format, chunks);
+  const table = utteranceTable(sample, options);
+  if (!table) throw noColumns(sample);
+  const { columns, utterancesOf } = table;
+  const conversations = new RowGroups();
+  let index = 0;
+  try {
+    for await (const chunk of chunks) {
+      yield* eachRow(chunk, ({ line, value: row }) => {
+        for (const value of utterancesOf(row)) {
+          conversations.add(conversationKeyOfRow(value, columns), packRow({ line, value, index: index++ }), line);
+        }
+      });
+      requireFew(conversations.longest, "rows", "one conversation");
+    }
+    for (const groups of inBatches(conversations.drain())) yield { kind: "utterances", format, columns, groups };
+  } finally {
+    conversations.close();
   }
 }
 
 async function* namedRows({ columns, rows }: HeadedGrid, sheet: string | undefined): AsyncGenerator<TableRow[]> {
   for await (const chunk of rows) {
-    yield chunk.map(({ line, cells, fault }) => {
+    // A stray cell beside the table is no row of it.
+    const within = chunk.filter(
+      ({ cells, fault }) => fault || columns.some((name, index) => name && cells[index]?.trim()),
+    );
+    yield within.map(({ line, cells, fault }) => {
       if (fault) return { line, fault };
       const value: Record<string, string> = sheet ? { sheet } : {};
       for (const [index, name] of columns.entries()) if (name && index < cells.length) value[name] = cells[index];
@@ -74,24 +77,6 @@ async function* recordParts(format: string, chunks: AsyncIterable<TableRow[]>): 
     const packed: string[] = [];
     yield* eachRow(chunk, (row) => packed.push(packRow(row)));
     for (const rows of inBatches(packed)) yield { kind: "records", format, rows };
-  }
-}
-
-async function* utteranceParts(
-  format: string,
-  chunks: AsyncIterable<TableRow[]>,
-  columns: UtteranceColumns,
-): AsyncGenerator<FilePart> {
-  const conversations = new RowGroups();
-  try {
-    for await (const chunk of chunks) {
-      yield* eachRow(chunk, (row) =>
-        conversations.add(conversationKeyOfRow(row.value, columns), packRow(row), row.line),
-      );
-    }
-    for (const groups of inBatches(conversations.drain())) yield { kind: "utterances", format, columns, groups };
-  } finally {
-    conversations.close();
   }
 }
 

@@ -1,10 +1,10 @@
 import { decodeText } from "../../io/text.ts";
-import { FaultError, faultOf, faultRefusal, invalidRecord } from "../faults.ts";
+import { FaultError, invalidRecord } from "../faults.ts";
 import { asText, type Fields, isFields } from "../fields.ts";
 import { commonDelimiter, csvGrid } from "../formats/csv.ts";
-import { jsonRowChunks, openJson, parseJsonDocument } from "../formats/json.ts";
-import { itemLines } from "../json/parse-json.ts";
-import { fileKindOf, type OpenFile, openFile } from "../open-file.ts";
+import { jsonRowChunks, openJson } from "../formats/json.ts";
+import { itemLines, parseJsonDocument } from "../json/parse-json.ts";
+import { fileKindOf, type OpenFile, withOpenFile } from "../open-file.ts";
 import { columnNamesIn } from "./columns.ts";
 import { type GridRow, splitHeader, type TableRow } from "./rows.ts";
 
@@ -16,15 +16,7 @@ export interface Table {
 
 /** Reads a CSV, TSV, xlsx (its longest sheet), Parquet or JSON table as people save it. */
 export async function readTable(path: string): Promise<Table> {
-  let file: OpenFile | undefined;
-  try {
-    file = await openFile(path);
-    return await tableIn(file);
-  } catch (error) {
-    throw faultRefusal(path, faultOf(error));
-  } finally {
-    await file?.close();
-  }
+  return await withOpenFile(path, tableIn);
 }
 
 async function tableIn(file: OpenFile): Promise<Table> {
@@ -32,9 +24,10 @@ async function tableIn(file: OpenFile): Promise<Table> {
     case "text": {
       return fromGrid(csvGrid(file, commonDelimiter(decodeText(file.head))));
     }
-    case "xlsx": {
+    case "zip": {
       const { xlsxSheets } = await import("../formats/xlsx.ts");
-      const [longest] = await xlsxSheets(file);
+      const { openArchive } = await import("../formats/zip.ts");
+      const [longest] = await xlsxSheets(await openArchive(file));
       if (!longest) throw invalidRecord("the workbook has no sheets.");
       return fromGrid(longest.grid);
     }

@@ -11,6 +11,7 @@ interface Group {
   /** Offset and length, in turn, of each stretch on disk. */
   stretches: number[];
   size: number;
+  rows: number;
 }
 
 /**
@@ -18,6 +19,8 @@ interface Group {
  * the rows wait in a temporary file. One pass then serves any interleaving, and standard input too.
  */
 export class RowGroups {
+  /** The most rows that a conversation has. */
+  longest = 0;
   readonly #groups = new Map<string, Group>();
   readonly #budget: number;
   #waiting: Group[] = [];
@@ -30,10 +33,11 @@ export class RowGroups {
   }
 
   add(key: string, row: string, line: number): void {
-    const group = this.#groups.get(key) ?? { held: [], stretches: [], size: 0 };
+    const group = this.#groups.get(key) ?? { held: [], stretches: [], size: 0, rows: 0 };
     if (group.size === 0) this.#groups.set(key, group);
     if (group.held.push(row) === 1) this.#waiting.push(group);
     group.size += row.length;
+    this.longest = Math.max(this.longest, ++group.rows);
     requireRecordSize(group.size, "one conversation", line);
     this.#heldSize += row.length;
     if (this.#heldSize > this.#budget) this.#spill();

@@ -6,6 +6,8 @@ import { peekAt } from "../open-file.ts";
 export interface TableRow {
   line: number;
   value?: unknown;
+  /** Its place among the utterances of its table. */
+  index?: number;
   fault?: ReadFault;
 }
 
@@ -21,11 +23,19 @@ export interface GridSheet {
   grid: AsyncIterable<GridRow[]>;
 }
 
+/** A sheet that is in memory already. */
+export function gridSheetOf(rows: GridRow[], name?: string): GridSheet {
+  async function* grid(): AsyncGenerator<GridRow[]> {
+    yield rows;
+  }
+  return { name, grid: grid() };
+}
+
 /** A string is compact to hold, and the same in memory, on disk and on its way to a thread. */
-export function packRow({ line, value }: TableRow): string {
+export function packRow({ line, value, index }: TableRow): string {
   requireShallow(value);
   try {
-    return JSON.stringify([line, value]);
+    return JSON.stringify([line, value, index]);
   } catch (error) {
     throw invalidRecord(`the record is not plain data (${briefMessageOf(error)}).`);
   }
@@ -33,7 +43,11 @@ export function packRow({ line, value }: TableRow): string {
 
 /** Reads packed rows that were joined by commas. */
 export function unpackRows(packed: string): TableRow[] {
-  return (JSON.parse(`[${packed}]`) as [number, unknown][]).map(([line, value]) => ({ line, value }));
+  return (JSON.parse(`[${packed}]`) as [number, unknown, number][]).map(([line, value, index]) => ({
+    line,
+    value,
+    index,
+  }));
 }
 
 /** How far down a header may be, below titles and export details. */

@@ -1,12 +1,15 @@
-import { isKnownRole, roleKey } from "../roles.ts";
+import { withLineFeeds } from "../../io/text.ts";
+import { MOST_PARTS, requireFew } from "../limits.ts";
+import { isKnownRole, roleKey, SILENT_ROLES } from "../roles.ts";
+import { SOUND_MARK } from "../speech.ts";
 
 /** What a line of a text transcript may be. Whether a label names a speaker is decided later. */
 export interface TextLine {
   text: string;
   number: number;
   label?: SpeakerLabel;
-  /** Its rank is the number of its hash signs. */
-  heading?: { title: string; rank: number };
+  /** Its rank is the number of its hash signs. It may be the label of `speaker`, or a title that makes `credit`. */
+  heading?: { title: string; rank: number; speaker?: SpeakerLabel; credit?: { role: string; person: string } };
   /** Whether it only lays out the page: blank, a rule, a fence, a bare timestamp. */
   isLayout: boolean;
   /** Whether it is about the conversation and no part of it: a log line, a turn's number, a title block. */
@@ -20,6 +23,8 @@ export interface SpeakerLabel {
   style: string;
   /** Whether replies write such things too: a list item, a line after an emoji, a name with no colon. */
   isDoubtful: boolean;
+  /** Whether it comes with a time, as nobody's own words do. */
+  isTimed: boolean;
   words: string;
 }
 
@@ -42,6 +47,17 @@ const BARE_LABEL = new RegExp(
   String.raw`^${EMOJI}?(?<bold>\*\*|__)?(?<name>${NAME})(?:\k<bold> +[[(]?${TIME}[\])]?|(?<=^[^*_]*[*_]{2}.*)\k<bold>)$`,
   "u",
 );
+/** `[doctor] good morning`, and a known role that a tab or a dash sets off, or that stands alone. */
+const BRACKET_LABEL = new RegExp(String.raw`^${PREFIX}(?<bold>\[)(?<name>${NAME})${ASIDE}?\](?![(:]) ?${STAMP}?`, "u");
+const SET_OFF_LABEL = new RegExp(String.raw`^${PREFIX}[<(]?(?<name>${NAME})[>)]?(?:\t| [-–—] |(?<=[>)]) |$)`, "u");
+const HAS_TIME = new RegExp(TIME, "u");
+/** What a heading may have around a speaker's name. */
+const ORNAMENT = new RegExp(
+  String.raw`${ASIDE}|${STAMP}|${EMOJI}|\d{1,4}[/.-]\d\d?[/.-]\d{1,4},?|[*_|·•:,—–]| - |^\d+[.)] | said\b`,
+  "gu",
+);
+const WHOLE_NAME = new RegExp(`^${NAME}$`, "u");
+export const RULE_LINE = /^\s*(?:[-=*_~#—–─━═] ?){3,}\s*$|^\f\s*$/;
 const THOUGHT =
   /[([ ](?:(?:inner|internal|private) \w+|internal(?:ly)?|think(?:s|ing)|thoughts?|reasoning)[)\]*_ ]*[:：]/i;
 const HEADING = /^(?:(#{1,6}) +([^ ](?:.*[^ #])?)[ #]*|[-=]{2,} *([^-= ](?:.*[^-= ])?) *[-=]{2,})$/;
@@ -53,6 +69,7 @@ const PATIENT_TITLE = /^\W{0,2}(?:patient|client|participant|persona) ?#?\d+[*_\
 const TURN_TITLE = /^(?:turn|round|exchange|message) ?#?\d+/i;
 const LAYOUT = new RegExp(String.raw`^(?:[-=*_ ]*|\x60{3}\w*|${STAMP})$`, "u");
 const TURN_LINE = new RegExp(String.raw`^\W*${TURN}\W*$`, "u");
+const PAGE_LINE = /^\W*page \d+(?: of \d+)?\W*$/i;
 const LEVEL = "(?:DEBUG|INFO|WARN(?:ING)?|ERROR|CRITICAL)";
 const LOG_LINE = new RegExp(
   String.raw`^(?:(?:DEBUG|INFO)[: ]|${LEVEL}:[\w.]+:|\[${LEVEL}\]|${STAMP}(?:[\w.]+ [-|] )?\[?${LEVEL}\b)`,
@@ -60,14 +77,31 @@ const LOG_LINE = new RegExp(
 );
 
 export function readTextLines(text: string): TextLine[] {
-  return text.split("\n").map((each, index, all) => {
+  return splitLines(text).map((each, index, all) => {
     const line = readTextLine(each, index);
+    if (line.isLayout) return line;
     const isCue = /^\d+\s*$/.test(each) && /^[\d:.,]+ --> /.test(all[index + 1] ?? "");
     const start = each.trim().slice(0, REACH);
     const numbersTurn =
       TURN_LINE.test(start) || (line.heading && TURN_TITLE.test(line.label?.name ?? line.heading.title));
-    return isCue || numbersTurn || LOG_LINE.test(start) ? asNarration(line) : line;
+    return isCue || numbersTurn || PAGE_LINE.test(start) || LOG_LINE.test(start) ? asNarration(line) : line;
   });
+}
+
+export function splitLines(text: string): string[] {
+  // One line more than the limit is enough to know, and all of them may not fit in memory.
+  const lines = text.split("\n", MOST_PARTS.lines + 1);
+  requireFew(lines.length, "lines", "the text");
+  return lines;
+}
+
+/** A dialogue that was kept on one line, with its line breaks escaped or lost, gets a line for each known role. */
+export function dialogueLines(text: string): string {
+  if (/[\r\n]/.test(text)) return withLineFeeds(text);
+  if (text.includes("\\n")) return text.replace(/(?:\\r)?\\n/g, "\n");
+  return text.replace(/ (?=(\p{Lu}\p{L}{1,20}):|\[(\p{L}{2,20})(?:_\w{1,20})?\])/gu, (space, plain, bracketed) =>
+    isKnownRole(plain ?? bracketed) ? "\n" : space,
+  );
 }
 
 export function asNarration({ text, number }: TextLine): TextLine {
@@ -80,29 +114,55 @@ export function withLabelName(line: TextLine, name: string): TextLine {
 
 export function readTextLine(text: string, index: number): TextLine {
   const trimmed = text.trim();
-  const line = { text, number: index + 1, isLayout: trimmed.length <= REACH && LAYOUT.test(trimmed) };
+  const line = {
+    text,
+    number: index + 1,
+    isLayout: !trimmed || (trimmed.length <= REACH && (LAYOUT.test(trimmed) || RULE_LINE.test(trimmed))),
+  };
   if (line.isLayout) return line;
   const heading = trimmed.length <= REACH ? headingOf(trimmed) : undefined;
-  if (heading && isKnownRole(heading.title)) return { ...line, label: labelOf(heading.title, "#", "", "") };
+  if (heading && isKnownRole(heading.title))
+    return { ...line, label: labelOf(heading.title, "#".repeat(heading.rank || 1), "", "") };
 
   const start = trimmed.slice(0, REACH);
   const bare = start === trimmed && !heading ? BARE_LABEL.exec(start) : null;
-  const match = bare ?? (/[:：]/.test(start) ? LABEL.exec(start) : null);
+  const usual = bare ?? (/[:：]/.test(start) ? LABEL.exec(start) : null);
+  // `## Patient 10:03` has a colon, but only in its time.
+  const isTimedHeading =
+    heading?.speaker?.isTimed && /\d:\d/.test(start.slice((usual?.[0].length ?? 0) - 2, (usual?.[0].length ?? 0) + 1));
+  const match = isTimedHeading ? null : (usual ?? (heading ? null : unusualLabel(start)));
   if (!match?.groups) return { ...line, heading };
   const { name, bullet = "", bold = "" } = match.groups;
   const label = labelOf(name, bullet, bold, text.trimStart().slice(match[0].length));
-  label.isDoubtful ||= bare !== null || /\p{Extended_Pictographic}/u.test(match[0]);
+  label.isDoubtful ||= match !== usual || bare !== null || /\p{Extended_Pictographic}/u.test(match[0]);
+  label.isTimed = HAS_TIME.test(match[0]);
   const isThought = THOUGHT.test(match[0]) && (/[([]/.test(match[0]) || isKnownRole(name.split(/['’ ]/)[0]));
   return isThought ? withLabelName({ ...line, label }, "reasoning") : { ...line, heading, label };
+}
+
+function unusualLabel(start: string): RegExpExecArray | null {
+  const bracketed = start.includes("]") ? BRACKET_LABEL.exec(start) : null;
+  if (bracketed) return SOUND_MARK.test(bracketed.groups?.name ?? "") ? null : bracketed;
+  const setOff = SET_OFF_LABEL.exec(start);
+  const name = setOff?.groups?.name ?? "";
+  return name.length > 2 && isKnownRole(name) && !SILENT_ROLES.has(roleKey(name)) && !name.endsWith(".")
+    ? setOff
+    : null;
 }
 
 function headingOf(text: string): TextLine["heading"] {
   const [, hashes = "", marked, ruled] = HEADING.exec(text) ?? [];
   const title = marked ?? ruled ?? (CONVERSATION_TITLE.test(text) || PATIENT_TITLE.test(text) ? text : undefined);
-  return title === undefined ? undefined : { title: title.replace(/^[*_]+|[*_:]+$/g, ""), rank: hashes.length };
+  if (title === undefined) return undefined;
+  const name = THOUGHT.test(`${title}:`) ? "reasoning" : title.replace(ORNAMENT, " ").trim();
+  const speaker =
+    WHOLE_NAME.test(name) && (marked ?? ruled)
+      ? { ...labelOf(name, hashes || "#", "", ""), isTimed: HAS_TIME.test(title) }
+      : undefined;
+  return { title: title.replace(/^[*_]+|[*_:]+$/g, ""), rank: hashes.length, speaker };
 }
 
 function labelOf(name: string, bullet: string, bold: string, words: string): SpeakerLabel {
-  const style = `${bullet.slice(0, 1)}${bold}${name[0] === name[0].toLowerCase() ? "a" : "A"}`;
-  return { name, key: roleKey(name), style, isDoubtful: /^[-*+•]/.test(bullet), words };
+  const style = `${bullet.trim()}${bold}${name[0] === name[0].toLowerCase() ? "a" : "A"}`;
+  return { name, key: roleKey(name), style, isDoubtful: /^[-*+•]/.test(bullet), isTimed: false, words };
 }

@@ -1,10 +1,10 @@
-import { invalidRecord, quotedText } from "../faults.ts";
+import type { RawConversation } from "../batch.ts";
 import { PATIENT_NAMES, type RoleRules, SILENT_ROLES, THERAPIST_NAMES } from "../roles.ts";
-import type { SpeakerLabel, TextLine } from "./lines.ts";
-import { isCaption, type LabelTest } from "./speakers.ts";
+import { RULE_LINE, type SpeakerLabel, type TextLine } from "./lines.ts";
+import type { LabelTest } from "./speakers.ts";
 
 /** A speaker's labelled line and the lines up to the next one. */
-interface Passage {
+export interface Passage {
   label: SpeakerLabel;
   line: TextLine;
   rest: TextLine[];
@@ -18,11 +18,14 @@ export interface TextTurn {
   line: number;
 }
 
-const END = /^[-=#*_([ ]*(?:end of (?:the )?(?:session|conversation|transcript)(?: \d+)?|session ended)[-=*_)\]. ]*$/i;
+const END =
+  /^[-=#*_([ ]*(?:end of (?:the )?(?:session|conversation|transcript|recording|interview|audio)(?: \d+)?|(?:session|recording) end(?:ed|s))[-=*_)\]. ]*$/i;
+/** What a transcription service or an exporter signs off with. It has no full sentence's subject, as speech has. */
+const FOOTER =
+  /^[\s*_>([-]*(?:(?:(?:auto(?:matically|-)? ?)?(?:transcribed|generated|exported|powered|created|downloaded|captioned|subtitled|recorded)|transcri(?:pt|ption)|(?:sub)?titles|captions) (?:by|with|via|using|from|on \d)|this (?:\w+ )?(?:transcript|transcription|file|document|export) (?:was|is|has been|may)|(?:transcription|meeting|recording) ended after|©|copyright (?:©|\(c\)|\d))/i;
 const CASE_NOTES =
   /^(?:clinic(?:ian|al)|therapist|counsell?or|supervisor|session|case|progress)(?:['’]s)? (?:notes?|summary)$/i;
 const APPENDIX = /^(?:notes?|summary|assessment|evaluation|analysis|feedback|scores|metadata)$/i;
-const RULE = /^\s*[-=*_]{3,}\s*$/;
 
 export function passagesOf(lines: readonly TextLine[], isSpeaker: LabelTest): Passage[] {
   const passages: Passage[] = [];
@@ -47,9 +50,10 @@ export function patientTest(passages: readonly Passage[], rules: RoleRules): Lab
 export function withoutEndings(passages: readonly Passage[], isPatient: LabelTest): Passage[] {
   return passages.map((passage, index) => {
     const isLast = index === passages.length - 1;
-    const rule = passage.rest.findIndex(({ text }) => RULE.test(text));
+    const rule = passage.rest.findIndex(({ text }) => RULE_LINE.test(text));
     const end = passage.rest.findIndex(({ text, heading, label }, at) => {
       if (END.test(text)) return true;
+      if (isLast && text.length < 300 && FOOTER.test(text) && (label ?? /^[^a-z]*[A-Z©]/.test(text))) return true;
       if (!isPatient(passage.label)) return false;
       if (CASE_NOTES.test(heading?.title ?? label?.name ?? text.trim())) return true;
       return isLast && heading !== undefined && (APPENDIX.test(heading.title) || (rule >= 0 && rule < at));
@@ -69,58 +73,7 @@ export function narratorTurn({ text, number }: TextLine): TextTurn {
   return { role: "narrator", content: text, line: number };
 }
 
-const COMPANION = /^(?:mother|mom|mum|father|dad|parent|wife|husband|partner|son|daughter|nurse|interpreter)$/;
-/** Words that lead into a sentence and look like a name. Adverbs are listed, since `Emily` ends as they do. */
-const LEAD_IN =
-  /^(?:(?:honest|serious|actual|basical|frank|real|final|last|most|literal)ly|\w+day|also|and|but|so|like|plus|anyway|well|first|second|third|update|edit|question|answer|problem|truth|p\.?s)$/;
-
-/**
- * Stops at a label that was taken for speech but is probably a misspelt speaker or, in a patient's turn, a companion.
- * `Sleep: Bad` may as well be the patient's own words, so for that it returns a doubt.
- */
-export function hiddenSpeakers(passages: readonly Passage[], isPatient: LabelTest): string[] {
-  const doubtful: string[] = [];
-  // Past the limit on speakers the conversation is refused anyway.
-  const speakers = [...new Map(passages.map(({ label }) => [label.key, label])).values()].slice(0, 50);
-  for (const { label: speaker, line: first, rest } of passages) {
-    for (const line of rest) {
-      const { label } = line;
-      if (!label || isCaption(line) || line.text.search(/\S/) > first.text.search(/\S/)) continue;
-      const alike = speakers.filter(({ style }) => style.slice(0, -1) === label.style.slice(0, -1));
-      const meant = alike.find(({ key }) => isNearMiss(label.key, key));
-      if (!meant && !(alike.length > 0 && isPatient(speaker) && looksLikeSpeaker(label, speaker))) continue;
-      if (!meant && !COMPANION.test(label.key)) {
-        doubtful.push(quotedText(label.name));
-        continue;
-      }
-      const [doubt, fix] = meant
-        ? [`a misspelling of ${quotedText(meant.name)}`, "Correct it"]
-        : [
-            "another speaker",
-            `If so, add --therapist ${quotedText(label.name)} to keep their words from the patient's`,
-          ];
-      throw invalidRecord(
-        `${quotedText(label.name)} may be ${doubt}. ${fix}. If ${quotedText(speaker.name)} is still speaking, indent the line.`,
-        line.number,
-      );
-    }
-  }
-  const fix = "If it names another speaker, pass that name to --therapist.";
-  return doubtful.slice(0, 1).map((name) => `a line that opens with ${name} was kept as the patient's words. ${fix}`);
-}
-
-/** Whether two names differ only in a number, or in one place by a letter or, if they are long, two. */
-function isNearMiss(seen: string, name: string): boolean {
-  if (seen.replace(/ ?\d+$/, "") === name.replace(/ ?\d+$/, "")) return true;
-  const shorter = Math.min(seen.length, name.length);
-  let [start, end] = [0, 0];
-  while (start < shorter && seen[start] === name[start]) start++;
-  while (start + end < shorter && seen.at(-1 - end) === name.at(-1 - end)) end++;
-  return name.length >= 4 && Math.max(seen.length, name.length) - start - end <= (name.length >= 6 ? 2 : 1);
-}
-
-function looksLikeSpeaker({ name, key, words }: SpeakerLabel, speaker: SpeakerLabel): boolean {
-  if (COMPANION.test(key)) return true;
-  const opensTurn = words.trim() ? /^\P{L}*\p{Lu}/u.test(words) : !speaker.words.trim();
-  return opensTurn && !/(?:^| )\p{Ll}/u.test(name) && !LEAD_IN.test(key);
+export function conversationOfTurns(turns: readonly TextTurn[], format: string, why: string): RawConversation {
+  const messages = turns.map(({ role, content }) => ({ role, content }));
+  return { format, why, messages, lines: turns.map(({ line }) => line), fields: {} };
 }

@@ -1,5 +1,6 @@
-import { isKnownRole, roleKey, SILENT_ROLES, THERAPIST_NAMES } from "../roles.ts";
-import { asNarration, type SpeakerLabel, type TextLine, withLabelName } from "./lines.ts";
+import { groupedBy } from "../../io/grouping.ts";
+import { isKnownRole, SILENT_ROLES, THERAPIST_NAMES } from "../roles.ts";
+import type { SpeakerLabel, TextLine } from "./lines.ts";
 
 /** Labels of a title block or within a turn, which never name a speaker. */
 const CAPTION =
@@ -18,11 +19,55 @@ export function isCaption({ label }: TextLine): boolean {
 
 /** `- Doctor: ask about it` is an item in a reply, unless the file lists its speakers that way. */
 export function withoutDoubtfulLabels(lines: readonly TextLine[], isRole: LabelTest): readonly TextLine[] {
-  const labels = lines.flatMap((line) => (line.label && !isCaption(line) ? [line.label] : []));
+  const labels = labelsIn(lines);
   const isPlain = (label: SpeakerLabel): boolean => !label.isDoubtful;
   const roles = labels.filter((label) => isRole(label) && !SILENT_ROLES.has(label.key));
-  if (!(roles.length > 0 ? roles : labels).some(isPlain)) return lines;
+  const plain = (roles.length > 0 ? roles : labels).filter(isPlain);
+  // A plain label may be the odd one out instead, where someone is quoted.
+  const likely = likelySpeakers(labels, isRole);
+  const doubtful = likely.filter((label) => label.isDoubtful);
+  const isUsual =
+    likely[0]?.isDoubtful &&
+    doubtful.length > plain.length &&
+    new Set(doubtful.map(({ key }) => key)).size > 1 &&
+    new Set(plain.map(({ key }) => key)).size < 2;
+  if (plain.length === 0 || isUsual) return lines;
   return lines.map((line) => (line.label?.isDoubtful ? { ...line, label: undefined } : line));
+}
+
+/** Where speakers are named by headings, `## 🧑 Patient (10:03)` is one, and so is a name that keeps coming back. */
+export function withHeadingLabels(lines: readonly TextLine[], isRole: LabelTest): readonly TextLine[] {
+  const isHeading = ({ style }: SpeakerLabel): boolean => style.startsWith("#");
+  const rankOf = ({ style }: SpeakerLabel): string => style.replace(/[^#]/g, "");
+  const candidateOf = ({ label, heading }: TextLine): SpeakerLabel | undefined => {
+    const speaker = label ?? heading?.speaker;
+    return speaker && !CAPTION.test(speaker.key) ? speaker : undefined;
+  };
+  const likely = likelySpeakers(
+    lines.flatMap((line) => candidateOf(line) ?? []),
+    isRole,
+  );
+  const headings = likely.filter(isHeading);
+  const first = headings.find((label) => isRole(label) || label.isTimed) ?? headings[0];
+  if (headings.length * 2 <= likely.length) return lines;
+  const peers = headings.filter((label) => rankOf(label) === rankOf(first));
+  const hasBothRoles =
+    new Set(peers.filter((label) => isRole(label) && !SILENT_ROLES.has(label.key)).map(({ key }) => key)).size > 1;
+  const speakers = new Set(peers.filter((label) => !hasBothRoles || isRole(label) || label.isTimed));
+  return lines.map((line) => {
+    const label = line.heading?.speaker;
+    return label && !line.label && speakers.has(label) ? { ...line, heading: undefined, label } : line;
+  });
+}
+
+/** A known role, a label with a time, or one that comes back. */
+function likelySpeakers(labels: readonly SpeakerLabel[], isRole: LabelTest): SpeakerLabel[] {
+  const byKey = groupedBy(labels, ({ key }) => key);
+  return labels.filter((label) => isRole(label) || label.isTimed || byKey.get(label.key)?.[1]);
+}
+
+function labelsIn(lines: readonly TextLine[]): SpeakerLabel[] {
+  return lines.flatMap((line) => (line.label && !isCaption(line) ? [line.label] : []));
 }
 
 /**
@@ -55,81 +100,12 @@ export function findSpeakers(lines: readonly TextLine[], isRole: LabelTest): Lab
     ({ label, count }) => count >= often && main.some((each) => each.label.style === label.style),
   );
   const keys = new Set([...main, ...further].map(({ label }) => label.key));
-  return (label) => keys.has(label.key) || isRole(label);
-}
-
-const LONGEST_BLOCK = 50;
-const NUMBERED = /^(\D+?) ?(\d+)$/;
-const PERSON =
-  /^(?:\p{Lu}[\p{L}'’.-]* ){0,3}\p{Lu}[\p{L}'’-]*(?:(?<= \p{Lu})\.)?(?=(?: \(.*\)|, (?:\d+|\p{Lu}\p{L}?\p{Lu}+))?$)/u;
-const GREETING = /^(?:hi|hello|hey|good|welcome|thanks|yes|no|ok|okay|fine)\b/i;
-
-/** `T1`, `C1`, `T2` number the turns. `Client 1` and `Client 2` who each speak again are two people. */
-export function withoutLabelNumbers(lines: readonly TextLine[]): TextLine[] {
-  const numbers = new Map<string, Set<string>>();
-  const people = new Set(["speaker"]);
-  const heard = new Set<string>();
-  for (const { label, heading } of lines) {
-    if (heading && !label) heard.clear();
-    const [key, role, number] = NUMBERED.exec(label?.key ?? "") ?? [];
-    if (!key || !isKnownRole(role)) continue;
-    if (heard.has(key)) people.add(role);
-    heard.add(key);
-    numbers.set(role, (numbers.get(role) ?? new Set<string>()).add(number));
-  }
-  return lines.map((line) => {
-    const name = NUMBERED.exec(line.label?.name ?? "")?.[1] ?? "";
-    const count = people.has(roleKey(name)) ? 0 : (numbers.get(roleKey(name))?.size ?? 0);
-    return count >= (numbers.size > 1 ? 1 : 3) ? withLabelName(line, name) : line;
-  });
-}
-
-/** Takes title blocks (`Client: Maria Lopez`) out of the dialogue, and gives `Maria:` the role that hers states. */
-export function withRolesForNames(lines: readonly TextLine[], isRole: LabelTest): TextLine[] {
-  const used = new Set(lines.flatMap(({ label }) => (label ? [label.key] : [])));
-  let cast: Credit[] = [];
-  return lines.map((line, index) => {
-    if ((index === 0 || lines[index - 1].heading) && line.number > (cast.at(-1)?.line.number ?? 0)) {
-      const block = titleBlock(lines, index, isRole, used);
-      if (block.length > 0) cast = block;
-    }
-    if (cast.some((credit) => credit.line === line)) return asNarration(line);
-    const { label } = line;
-    const matches = label && !isRole(label) ? cast.filter(({ names }) => names.includes(label.key)) : [];
-    return matches.length === 1 ? withLabelName(line, matches[0].role) : line;
-  });
-}
-
-interface Credit {
-  line: TextLine;
-  role: string;
-  /** The labels by which the person may go. */
-  names: string[];
-}
-
-/** A one-word reply looks like a name, so it takes a speaker of that name, a caption below, or two full names. */
-function titleBlock(lines: readonly TextLine[], start: number, isRole: LabelTest, used: Set<string>): Credit[] {
-  const cast: Credit[] = [];
-  let hasCaption = false;
-  for (let index = start; index < Math.min(lines.length, start + LONGEST_BLOCK); index++) {
-    const line = lines[index];
-    const { label, heading } = line;
-    if (heading && !label) break;
-    hasCaption ||= cast.at(-1)?.line === lines[index - 1] && cast.length > 0 && isCaption(line);
-    if (!label) continue;
-    if (cast.some(({ role, names }) => role === label.name || names.includes(label.key))) break;
-    if (!isRole(label)) continue;
-    const person = PERSON.exec(label.words.trim().slice(0, 80))?.[0];
-    if (!person || GREETING.test(person) || label.name.length === 1) break;
-    cast.push({ line, role: label.name, names: formsOf(person) });
-  }
-  const isUsed = cast.some(({ names }) => names.some((name) => used.has(name) && !isKnownRole(name)));
-  const areFull = cast.length > 1 && cast.every(({ names }) => names[0].includes(" "));
-  return isUsed || hasCaption || areFull ? cast : [];
-}
-
-function formsOf(person: string): string[] {
-  const words = person.split(" ");
-  const initials = words.length > 1 ? [words.map((word) => word[0]).join("")] : [];
-  return [person, ...words, `${words[0]} ${words.at(-1)}`, ...initials].map(roleKey);
+  // Where the speakers' labels have a time or brackets, so has that of someone who speaks only once.
+  const isMarkedAlike = (label: SpeakerLabel): boolean =>
+    !CAPTION.test(label.key) &&
+    main.some(
+      ({ label: { style, isTimed } }) =>
+        style.slice(0, -1) === label.style.slice(0, -1) && (isTimed ? label.isTimed : style.startsWith("[")),
+    );
+  return (label) => keys.has(label.key) || isRole(label) || isMarkedAlike(label);
 }

@@ -1,0 +1,95 @@
+import { zipSync } from "fflate";
+import mammoth from "mammoth";
+import type { FilePart } from "../batch.ts";
+import { briefMessageOf, invalidRecord } from "../faults.ts";
+import type { ReadOptions } from "../reading.ts";
+import { isTranscriptHeader } from "../tables/columns.ts";
+import { gridParts } from "../tables/parts.ts";
+import { gridSheetOf } from "../tables/rows.ts";
+import type { Archive } from "./zip.ts";
+
+/** The library holds a document as a tree about thirty times this size. An hour's transcript is under one megabyte. */
+const MOST_DOCUMENT_MEGABYTES = 10;
+const NEEDED_ENTRY = /^word\/(?:document|styles)\.xml$/;
+
+/** The part of mammoth's tree that matters here. */
+interface WordElement {
+  type: string;
+  children?: WordElement[];
+  value?: string;
+  styleName?: string | null;
+  isBold?: boolean;
+}
+
+/** A Word document: its tables that have a transcript's header or, if none has, all of it as labelled text. */
+export async function* docxParts(archive: Archive, options: ReadOptions): AsyncGenerator<FilePart> {
+  const blocks = await blocksOf(archive);
+  const grids = blocks.filter(({ type }) => type === "table").map(cellsOf);
+  const headed = grids.filter((grid) => grid.slice(0, 3).some((cells) => isTranscriptHeader(cells, options)));
+  if (headed.length > 0) {
+    const sheets = headed.map((grid, index) =>
+      gridSheetOf(
+        grid.map((cells, at) => ({ line: at + 1, cells })),
+        `table ${index + 1}`,
+      ),
+    );
+    return yield* gridParts("Word", sheets, options);
+  }
+  const lines = blocks.flatMap((block) =>
+    block.type === "table" ? cellsOf(block).map(rowLine) : paragraphLine(block),
+  );
+  yield { kind: "text", container: "Word", data: Buffer.from(`\uFEFF${lines.join("\n")}`) };
+}
+
+async function blocksOf(archive: Archive): Promise<WordElement[]> {
+  const names = archive.names.filter((name) => NEEDED_ENTRY.test(name));
+  if (names.reduce((sum, name) => sum + archive.sizeOf(name), 0) > MOST_DOCUMENT_MEGABYTES * 2 ** 20) {
+    throw invalidRecord(
+      `the unpacked document is over the limit of ${MOST_DOCUMENT_MEGABYTES} MB. Split it, or save it as text.`,
+    );
+  }
+  // The library is handed only what was unpacked within the limits, and so no pictures, notes or comments.
+  const files: Record<string, Uint8Array> = {};
+  for (const name of names) files[name] = await archive.read(name);
+  const body = String(files["word/document.xml"]).replace(
+    /<w:(?:hyperlink|\w+Reference)\b[^<>]*>|<\/w:hyperlink>/g,
+    "",
+  );
+  files["word/document.xml"] = Buffer.from(body.replace(/\br:(?:embed|link|id)="[^"<>]*"/g, ""));
+  let blocks: WordElement[] = [];
+  const transformDocument = (document: WordElement): WordElement => {
+    blocks = document.children ?? [];
+    return { ...document, children: [] };
+  };
+  try {
+    await mammoth.convertToHtml({ buffer: Buffer.from(zipSync(files, { level: 0 })) }, { transformDocument });
+  } catch (error) {
+    throw invalidRecord(`this is not a readable Word document (${briefMessageOf(error)}).`);
+  }
+  return blocks;
+}
+
+function textOf({ type, value = "", children = [] }: WordElement): string {
+  if (type === "tab" || type === "break") return type === "tab" ? "\t" : "\n";
+  return type === "text" ? value : children.map(textOf).join(type === "tableCell" ? "\n" : "");
+}
+
+function cellsOf(table: WordElement): string[][] {
+  return (table.children ?? []).map(({ children = [] }) => children.map((cell) => textOf(cell).trim()));
+}
+
+/** Headings and a name in bold are written as Markdown does. */
+function paragraphLine(paragraph: WordElement): string {
+  const text = textOf(paragraph);
+  const rank = /^(?:heading (\d)|title)$/i.exec(paragraph.styleName ?? "");
+  if (rank && text.trim()) return `${"#".repeat(Number(rank[1] ?? 1))} ${text.trim()}`;
+  const isBold = paragraph.children?.every((run) => run.isBold || !textOf(run).trim());
+  return isBold && /^\p{L}[\p{L} .'’-]{0,30}\p{L}$/u.test(text.trim()) ? `**${text.trim()}**` : text;
+}
+
+/** Without a header, a row is a speaker and their words, perhaps after a number or a time. */
+function rowLine(cells: readonly string[]): string {
+  const last = cells.findLastIndex(Boolean);
+  const [speaker = "", words] = cells.filter((cell, index) => index === last || /\p{L}/u.test(cell));
+  return words === undefined ? speaker : `${speaker.replace(/:$/, "")}: ${words}`;
+}

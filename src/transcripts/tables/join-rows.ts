@@ -1,0 +1,176 @@
+import { groupedBy } from "../../io/grouping.ts";
+import { listed } from "../../io/wording.ts";
+import { failedRecord, type PendingRecord, type RawConversation } from "../batch.ts";
+import { abandonedMessages, currentBranch } from "../branches.ts";
+import { invalidRecord, needsOption, quotedText } from "../faults.ts";
+import { asText, type Fields, fieldKey, findName, isFields } from "../fields.ts";
+import { withHistory } from "../formats/exchanges.ts";
+import { LABEL_SET_NAMES } from "../labels.ts";
+import { SAMPLE_ROWS, type UtteranceColumns } from "./columns.ts";
+import { blockColumn, conversationIdOfRow, conversationKeyOfRow, runsOf, undecidedBlocks } from "./keys.ts";
+import { type FieldRow, inSpokenOrder, timeOfRow } from "./order.ts";
+import type { TableRow } from "./rows.ts";
+
+/** The conversation in rows that share a key, or one for each model where the same id was run with several. */
+export function conversationsInRows(
+  given: readonly TableRow[],
+  columns: UtteranceColumns,
+  format: string,
+): PendingRecord[] {
+  const pending = (rows: readonly FieldRow[], own: UtteranceColumns): PendingRecord => ({
+    line: rows[0].line,
+    read: () => joinRows(rows, own, format),
+  });
+  try {
+    const rows = given.map(({ line, value, index = 0 }): FieldRow => {
+      if (!isFields(value)) throw invalidRecord("this is not an object with a speaker and text.", line);
+      return { line, index, fields: value };
+    });
+    const runs = modelRuns(rows, columns);
+    if (runs.length < 2 || isRunAgain(runs, rows, columns))
+      return (runs.length < 2 ? [rows] : runs).map((run) => pending(run, columns));
+    const others = (names: string[]): string[] => names.filter((name) => name !== columns.model?.name);
+    return [pending(rows, { ...columns, conversation: others(columns.conversation), scope: others(columns.scope) })];
+  } catch (error) {
+    return [failedRecord(error, given[0].line)];
+  }
+}
+
+/** If the first rows show that ids are used again for each model, the model is part of the key from then on. */
+export function withModelSettled(columns: UtteranceColumns, sample: readonly Fields[]): UtteranceColumns {
+  if (!columns.model) return columns;
+  const all = sample.map((fields, index) => ({ line: 0, index, fields }));
+  const isSettled = [...groupedBy(all, ({ fields }) => conversationKeyOfRow(fields, columns)).values()].some((rows) => {
+    const runs = modelRuns(rows, columns);
+    return runs.length > 1 && isRunAgain(runs, rows, columns);
+  });
+  // A model that is the only key has no id to run on under.
+  const isOnlyKey = !columns.turn && columns.conversation.every((name) => name === columns.model?.name);
+  return isSettled || isOnlyKey ? { ...columns, model: undefined } : columns;
+}
+
+function modelRuns(rows: readonly FieldRow[], { model }: UtteranceColumns): FieldRow[][] {
+  return model ? [...groupedBy(rows, ({ fields }) => asText(fields[model.name])).values()] : [];
+}
+
+/** Whether one id's rows are a conversation for each model, and not one in which another model took over. */
+function isRunAgain(runs: readonly FieldRow[][], rows: readonly FieldRow[], columns: UtteranceColumns): boolean {
+  const { turn, speaker, text, model, conversation } = columns;
+  const cell = (row: FieldRow | undefined, name: string): string => asText(row?.fields[name]);
+  const [first, second] = runs;
+  const [last, next] = [first[first.length - 1], second[0]];
+  const isUnbroken = (run: readonly FieldRow[]): boolean => run[run.length - 1].index - run[0].index === run.length - 1;
+  const areApart = runs.every(isUnbroken) && !isUnbroken(rows);
+  if (turn) {
+    const slotOf = (row: FieldRow): string => `${cell(row, turn)} ${cell(row, speaker)}`;
+    const slots = new Set(first.map(slotOf));
+    if (second.some((row) => slots.has(slotOf(row)))) return true;
+    if (!areApart || Math.abs(Number(cell(next, turn)) - Number(cell(last, turn))) <= 1) return false;
+  }
+  if (areApart || cell(first[0], text) === cell(next, text)) return true;
+  if (conversation.every((name) => name === model?.name)) return true;
+  const comesBack = runsOf(rows, (row) => cell(row, model?.name ?? "")).length > runs.length;
+  if (comesBack || cell(first[0], speaker) !== cell(next, speaker)) return false;
+  const pauses = rows.slice(1).map((row, index) => (row === next ? 0 : timeOfRow(row) - timeOfRow(rows[index])));
+  const pause = timeOfRow(next) - timeOfRow(last);
+  if (pause >= 0 && pause <= 10 * pauses.reduce((most, each) => Math.max(most, each), 0)) return false;
+  if (model?.isAsked || !Number.isNaN(pause)) return true;
+  const ids = conversation.filter((name) => name !== model?.name).join();
+  throw needsOption(
+    `${quotedText(model?.name ?? "")} changes within one ${quotedText(ids)}. If the conversation goes on, use ` +
+      `--conversation-column ${ids}. If another begins, use --conversation-column ${ids},${model?.name}.`,
+    next.line,
+  );
+}
+
+/** Makes a conversation of its rows. Columns that are the same in all of them become its fields. */
+function joinRows(unordered: readonly FieldRow[], columns: UtteranceColumns, format: string): RawConversation {
+  const [first] = unordered;
+  const id = conversationIdOfRow(first.fields, columns);
+  if (!id && columns.conversation.length > 0) {
+    throw invalidRecord(`${quotedText(columns.conversation[0])} is empty. Fill it in on every row.`, first.line);
+  }
+  const names = Object.keys(first.fields);
+  if (columns.isAssumedOne && unordered.length > SAMPLE_ROWS) {
+    // The first conversation may have filled all the rows by which the columns were chosen.
+    const late = blockColumn({ ...columns, names, rows: unordered.map(({ fields }) => fields) }, []);
+    if (late) throw undecidedBlocks(late);
+  }
+  const branch = currentBranch(unordered, ({ fields }) => ({ fields, speaker: asText(fields[columns.speaker]) }));
+  const turns = sameTurnRuns(inSpokenOrder(branch, columns), columns);
+
+  const [nep, valence, emotion] = LABEL_SET_NAMES.map((kind) => findName(names, [kind]) ?? kind);
+  const spoken = [columns.speaker, columns.text, columns.turn, nep, valence];
+  const isConstant = ([name, value]: [string, unknown]): boolean =>
+    !spoken.includes(name) &&
+    unordered.every(({ fields }) => fields[name] === value || asText(fields[name]) === asText(value));
+  const agreed = ([row, ...others]: readonly FieldRow[], name: string): unknown =>
+    others.every(({ fields }) => fields[name] === row.fields[name]) ? row.fields[name] : undefined;
+  const messages = turns.map((rows) => {
+    const [{ fields }] = rows;
+    return {
+      role: asText(fields[columns.speaker]),
+      speaker: columns.plainSpeaker && fields[columns.plainSpeaker],
+      content: fields[columns.text],
+      nep: agreed(rows, nep),
+      valence: agreed(rows, valence),
+      // One that is the same throughout describes the conversation, and stays among its fields.
+      emotion: isConstant([emotion, first.fields[emotion]]) ? undefined : agreed(rows, emotion),
+      tool_calls: fields.tool_calls,
+      history: columns.sides && fields.history,
+    };
+  });
+  const all = withHistory(messages);
+  return {
+    format,
+    why: describeColumns(columns),
+    messages: all,
+    lines: [...Array(all.length - messages.length).fill(first.line), ...turns.map(([{ line }]) => line)],
+    dropped: [
+      ...abandonedMessages(unordered.length - branch.length),
+      ...Array(branch.length - turns.length).fill("repeated rows"),
+    ],
+    fields: { ...Object.fromEntries(Object.entries(first.fields).filter(isConstant)), ...(id && { id }) },
+    ordinal: columns.scope.map((name) => asText(first.fields[name])).join("-"),
+  };
+}
+
+/**
+ * A table with a row for each coded unit repeats the whole turn on each. Such rows share a turn's number, or have the
+ * unit's own words in another column, or have no time and no id to show that a long message was really sent twice.
+ */
+function sameTurnRuns(rows: readonly FieldRow[], { speaker, text, turn }: UtteranceColumns): FieldRow[][] {
+  const isRepeat = (before: FieldRow, row: FieldRow): boolean => {
+    if (row.fields[text] !== before.fields[text] || row.fields[speaker] !== before.fields[speaker]) return false;
+    const words = asText(row.fields[text]);
+    if (!words || (turn && row.fields[turn] === before.fields[turn])) return words !== "";
+    const changed = Object.keys(row.fields).filter(
+      (name) => name !== turn && asText(row.fields[name]) !== asText(before.fields[name]),
+    );
+    const isUnit = (name: string): boolean =>
+      /\p{L}.*\s/u.test(asText(row.fields[name])) && words.includes(asText(row.fields[name]));
+    const isSentAgain =
+      turn !== undefined || changed.some((name) => /time|date|at$|^(?:message|msg)?id$/.test(fieldKey(name)));
+    return changed.some(isUnit) || (!isSentAgain && changed.length > 0 && words.split(/\s+/, 4).length === 4);
+  };
+  const runs: FieldRow[][] = [];
+  for (const [index, row] of rows.entries()) {
+    if (index > 0 && isRepeat(rows[index - 1], row)) runs[runs.length - 1].push(row);
+    else runs.push([row]);
+  }
+  return runs;
+}
+
+function describeColumns({ speaker, text, sides, conversation, turn, time }: UtteranceColumns): string {
+  const all = (names: readonly string[]): string => listed(names.map((name) => quotedText(name)));
+  const order = turn ?? time;
+  return [
+    sides
+      ? `a row an exchange, in ${all(sides)}`
+      : `a row an utterance, with the speaker in ${all([speaker])} and the words in ${all([text])}`,
+    conversation.length > 0
+      ? `conversations told apart by ${all(conversation)}`
+      : "no column tells conversations apart",
+    order ? `ordered by ${all([order])}` : "in the rows' order",
+  ].join("; ");
+}
