@@ -15,6 +15,8 @@ export interface Page {
   contents: readonly (readonly [id: string, label: string])[];
   body: ComponentChildren;
   footer: ComponentChildren;
+  /** A feature whose own `browser/page.ts` and `browser/page.css` go in after the shared ones. */
+  assets?: string;
 }
 
 /** One file that opens offline. Its policy lets it run its own scripts and fetch nothing. */
@@ -22,7 +24,9 @@ export async function renderPage(page: Page): Promise<string> {
   const body = render(<Frame {...page} />);
   const hasCharts = body.includes('<figure class="chart"');
   const libraries = hasCharts ? (["vega", "vega-lite", "vega-embed"] as const).map(libraryScript) : [];
-  const scripts = [...libraries, await pageAsset("js")];
+  const folders = page.assets ? ["render", page.assets] : ["render"];
+  const assets = (kind: "js" | "css"): Promise<string[]> => Promise.all(folders.map((each) => pageAsset(kind, each)));
+  const scripts = [...libraries, ...(await assets("js"))];
   const hashes = scripts.map((script) => `'sha256-${createHash("sha256").update(script).digest("base64")}'`);
   const policy = `default-src 'none'; script-src ${hashes.join(" ")}; style-src 'unsafe-inline'; img-src data: blob:; base-uri 'none'; form-action 'none'`;
   return [
@@ -34,7 +38,7 @@ export async function renderPage(page: Page): Promise<string> {
     '<meta name="viewport" content="width=device-width, initial-scale=1">',
     '<link rel="icon" href="data:,">',
     render(<title>{page.title}</title>),
-    `<style>${await pageAsset("css")}</style>`,
+    `<style>${(await assets("css")).join("")}</style>`,
     "</head>",
     `<body>${body}`,
     ...scripts.map((script) => `<script>${script}</script>`),
@@ -63,11 +67,11 @@ function Frame({ kind, contents, body, footer }: Page): VNode {
 }
 
 /** The page's own script or styles. `npm run build` bundles them; run from source, they are bundled here. */
-async function pageAsset(kind: "js" | "css"): Promise<string> {
+async function pageAsset(kind: "js" | "css", folder: string): Promise<string> {
   const pathOf = (relative: string): string => fileURLToPath(new URL(relative, import.meta.url));
-  if (import.meta.url.endsWith(".js")) return readFileSync(pathOf(`../assets/page.${kind}`), "utf8");
+  if (import.meta.url.endsWith(".js")) return readFileSync(pathOf(`../../${folder}/assets/page.${kind}`), "utf8");
   const { build } = await import("esbuild");
-  const entry = pathOf(`../browser/page.${kind === "js" ? "ts" : "css"}`);
+  const entry = pathOf(`../../${folder}/browser/page.${kind === "js" ? "ts" : "css"}`);
   const { outputFiles } = await build({ entryPoints: [entry], bundle: true, minify: true, write: false });
   return outputFiles[0].text;
 }
