@@ -1,15 +1,9 @@
-/** The public transcripts, measured once, and the library's scoring on parts of them. */
-import { readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { openBaseline } from "../../src/baselines/open.ts";
-import { passGate } from "../../src/check/gate.ts";
-import type { CheckResult } from "../../src/check/result.ts";
-import { openInputs, populationsOf } from "../../src/fingerprint/inputs.ts";
-import { planMeasuring } from "../../src/fingerprint/plan.ts";
-import { byContent, type Entry, type Population } from "../../src/fingerprint/population.ts";
-import type { Comparison } from "../../src/scoring/comparison.ts";
-import { comparisonOf } from "../../src/scoring/comparison.ts";
-import type { ConversationInput } from "../../src/transcripts/conversation.ts";
+import { textBeforeClosing } from "../../src/baselines/member.ts";
+import { sampleOf, seededRandom } from "../../src/stats/random.ts";
+import type { Message } from "../../src/transcripts/conversation.ts";
+/** The public transcripts, and the people among them that ship as baselines and as marks. */
 
 export const SIMULATORS = [
   ...["concept-gpt4o", "concept-gpt5", "concept-opus"].map((name) => `vera-${name}`),
@@ -19,32 +13,39 @@ export const SIMULATORS = [
   "erisk",
 ];
 
-const plan = await planMeasuring({});
-export const DEFAULT_COMPARISON: Comparison = comparisonOf(
-  [],
-  await (await openBaseline(undefined, plan, {})).load(),
-  plan,
-  {},
-);
+export type Transcript = { id: string; messages: Message[]; [field: string]: unknown };
 
-export function transcripts(name: string): ConversationInput[] {
-  if (!process.env.PSIFI_DATA) throw new Error("Set PSIFI_DATA; see docs/development.md.");
-  const lines = readFileSync(join(process.env.PSIFI_DATA, "transcripts", `${name}.jsonl`), "utf8")
+export function transcripts(name: string): Transcript[] {
+  const data = process.env.PSIFI_DATA;
+  if (!data) throw new Error("Set PSIFI_DATA; see docs/development.md.");
+  const folder = existsSync(join(data, "people", `${name}.jsonl`)) ? "people" : "transcripts";
+  const lines = readFileSync(join(data, folder, `${name}.jsonl`), "utf8")
     .trim()
     .split("\n");
   return lines.map((line) => JSON.parse(line));
 }
 
-export async function measured(name: string, conversations = transcripts(name)): Promise<Population> {
-  return (await populationsOf(await openInputs([{ name, conversations }]), plan, { jobs: 1 })).settings[0];
+export function esconvOn(topics: "depression" | "other topics"): Transcript[] {
+  const isDepression = ({ emotion, problem }: Transcript): boolean => `${emotion} ${problem}`.includes("depression");
+  return transcripts("esconv").filter((conversation) => isDepression(conversation) === (topics === "depression"));
 }
 
-export function partOf({ name, signature }: Population, entries: readonly Entry[]): Population {
-  return { name, signature, conversations: entries.toSorted(byContent) };
+/** Without its last three turns, and without the buttons pressed in answer to the chatbot's one fixed question. */
+function mibotSpeech(conversation: Transcript): Transcript[] {
+  return textBeforeClosing([{ ...conversation, metadata: {} }], 3).map(({ id, messages }) => {
+    const asks = (message?: Message): boolean => /continue the conversation\?\s*$/.test(message?.content ?? "");
+    return { id, messages: messages.filter((message, place) => !asks(message) && !asks(messages[place - 1])) };
+  });
 }
 
-/** `psifi check` with its defaults. */
-export function checked(old: Population, next: Population): CheckResult {
-  const thresholds = { alpha: 0.05, tolerance: 1, detect: 3 };
-  return passGate(old, next, DEFAULT_COMPARISON, { thresholds, warnings: [] });
-}
+/** The conversations behind each shipped version that has files of its own. */
+export const PEOPLE_TEXT: Record<string, () => Transcript[]> = {
+  "esconv-depression-1": () => esconvOn("depression"),
+  "esconv-1": () => transcripts("esconv"),
+  "annomi-1": () => transcripts("annomi"),
+  "pooled-1": () => [...transcripts("esconv"), ...transcripts("annomi")],
+  "mibot-1": () => transcripts("mibot").flatMap(mibotSpeech),
+  "primock57-1": () => transcripts("primock57"),
+  "mindeval-people-1": () => transcripts("mindeval-human"),
+  "esconv-other-topics-1": () => sampleOf(esconvOn("other topics"), 200, seededRandom("elsewhere")),
+};

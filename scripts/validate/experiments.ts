@@ -1,9 +1,39 @@
 import { mean } from "simple-statistics";
-import type { Change } from "../../src/check/result.ts";
+import { openPanel } from "../../src/baselines/open.ts";
+import { passGate } from "../../src/check/gate.ts";
+import type { Change, CheckResult } from "../../src/check/result.ts";
+import { openInputs, populationsOf } from "../../src/fingerprint/inputs.ts";
+import { planMeasuring } from "../../src/fingerprint/plan.ts";
 import type { Entry, Population } from "../../src/fingerprint/population.ts";
+import { byContent } from "../../src/fingerprint/population.ts";
+import type { Comparison } from "../../src/scoring/comparison.ts";
+import { comparisonOf } from "../../src/scoring/comparison.ts";
+import { nearestOf } from "../../src/scoring/nearest.ts";
 import { scoreSetting } from "../../src/scoring/score.ts";
 import { sampleOf, seededRandom } from "../../src/stats/random.ts";
-import { checked, DEFAULT_COMPARISON, measured, partOf, transcripts } from "./data.ts";
+import { transcripts } from "./data.ts";
+
+const plan = await planMeasuring({});
+export const DEFAULT_COMPARISON: Comparison = comparisonOf(
+  [],
+  await (await openPanel(undefined, plan, {})).load(),
+  plan,
+  {},
+);
+
+export async function measured(name: string, conversations = transcripts(name)): Promise<Population> {
+  return (await populationsOf(await openInputs([{ name, conversations }]), plan, { jobs: 1 })).settings[0];
+}
+
+export function partOf({ name, signature }: Population, entries: readonly Entry[]): Population {
+  return { name, signature, conversations: entries.toSorted(byContent) };
+}
+
+/** `psifi check` with its defaults. */
+export function checked(old: Population, next: Population): CheckResult {
+  const thresholds = { alpha: 0.05, tolerance: 1, detect: 3 };
+  return passGate(old, next, nearestOf(old, DEFAULT_COMPARISON).comparison, { thresholds, warnings: [] });
+}
 
 /** Two versions of the same conversations, or one version twice, and how many each run draws. */
 export interface NullCase {
@@ -75,7 +105,7 @@ export function humanCoverage(people: Population, draws: number): number {
   const random = seededRandom("coverage");
   const reached = Array.from({ length: draws }, () => {
     const drawn = sampleOf(people.conversations, people.conversations.length, random);
-    const baseline = { ...partOf(people, drawn.slice(40)), version: "rest", about: null };
+    const baseline = { ...partOf(people, drawn.slice(40)), version: "rest", about: null, text: [] };
     const { overall } = scoreSetting(partOf(people, drawn.slice(0, 40)), { ...DEFAULT_COMPARISON, baseline }).scores;
     return Number(overall.human && overall.value >= overall.human.low);
   });

@@ -3,8 +3,17 @@
 import { markdownTable } from "../../src/render/markdown.ts";
 import { scoreSetting } from "../../src/scoring/score.ts";
 import { sampleOf, seededRandom } from "../../src/stats/random.ts";
-import { checked, DEFAULT_COMPARISON, measured, partOf, SIMULATORS } from "./data.ts";
-import { detection, falseAlarms, humanCoverage, nullCases } from "./experiments.ts";
+import { SIMULATORS } from "./data.ts";
+import {
+  checked,
+  DEFAULT_COMPARISON,
+  detection,
+  falseAlarms,
+  humanCoverage,
+  measured,
+  nullCases,
+  partOf,
+} from "./experiments.ts";
 
 const trials = Number(process.argv[2] ?? 1000);
 

@@ -1,17 +1,14 @@
-import { openBaseline } from "../baselines/open.ts";
+import { openPanel } from "../baselines/open.ts";
 import { OWN_BASELINE } from "../baselines/shipped.ts";
 import type { AnalysisResult } from "../findings/analysis.ts";
 import { explainedLeaderboard } from "../findings/analysis.ts";
-import type { Overlap } from "../findings/overlap.ts";
 import { firstFingerprint, openInputs, populationsOf, sourcesOf } from "../fingerprint/inputs.ts";
 import { asList, planMeasuring, requireValidOptions, type ScoreOptions } from "../fingerprint/plan.ts";
-import type { Population } from "../fingerprint/population.ts";
 import { PsifiError } from "../io/errors.ts";
-import { type Embedder, type EmbeddingOptions, openEmbedder } from "../llm/embedder.ts";
+import { type EmbeddingOptions, openEmbedder } from "../llm/embedder.ts";
 import { guardOutputs } from "../render/outputs.ts";
 import { REPORT_FILES } from "../render/own-files.ts";
-import type { Comparison } from "../scoring/comparison.ts";
-import { comparisonOf, forScoring } from "../scoring/comparison.ts";
+import { againstMember, comparisonOf, forScoring } from "../scoring/comparison.ts";
 import { requireFields } from "../scoring/leaderboard.ts";
 import type { Conversation } from "../transcripts/conversation.ts";
 import { requireKnownNames } from "../transcripts/read.ts";
@@ -40,20 +37,33 @@ export async function analyze(inputs: Input | readonly Input[], options: Analyze
     stored,
   );
   const recorded = stored?.baseline === OWN_BASELINE ? undefined : stored?.baseline;
-  const openedBaseline = await openBaseline(options.baseline ?? recorded, plan, forScoring(options));
-  requireKnownNames([...sourcesOf(opened), ...sourcesOf(openedBaseline.inputs)], options);
+  const people = await openPanel(options.baseline ?? recorded, plan, forScoring(options), true);
+  if (options.embeddings !== undefined && people.members.every(({ remedy }) => remedy)) {
+    const remedies = people.members.map(({ remedy }) => remedy).join("; ");
+    throw new PsifiError(`Semantic overlap needs a baseline's text, and ${remedies}`);
+  }
+  requireKnownNames([opened, ...people.members.map(({ inputs }) => inputs)].flatMap(sourcesOf), options);
   const embedder = options.embeddings === undefined ? undefined : await openEmbedder(options.embeddings, options);
 
   const measured = await populationsOf(opened, plan, forScoring(options));
   requireFields(measured.settings, options.by ?? []);
-  const loaded = await openedBaseline.load();
-  const comparison = comparisonOf(measured.settings, loaded, plan, options);
-  const warnings = [...measured.warnings, ...loaded.warnings];
-  const baselineText = await loaded.text();
-  const { by, note, onProgress, text = true } = options;
-  const extras = { by, note, onProgress, text, warnings };
-  const { result, settings } = await explainedLeaderboard(measured.settings, comparison, baselineText, extras);
-  if (embedder) result.overlap = await overlapOf(settings, comparison, baselineText, embedder);
+  const panel = await people.load();
+  const comparison = comparisonOf(measured.settings, panel, plan, options);
+  const warnings = [...measured.warnings, ...panel.warnings];
+  const { by, note, onProgress, quoteBaseline, text = true } = options;
+  const extras = { by, note, onProgress, quoteBaseline, text, warnings };
+  const { result, settings } = await explainedLeaderboard(measured.settings, comparison, extras);
+  if (embedder) {
+    const { measureOverlap } = await import("../findings/overlap.ts");
+    const withText = panel.members.filter((member) => !("remedy" in member.text));
+    const member = withText.find(({ name }) => name === result.baseline.name) ?? withText[0];
+    result.overlap = await measureOverlap(
+      settings,
+      againstMember(comparison, member),
+      member.text as Conversation[],
+      embedder,
+    );
+  }
 
   if (options.out !== undefined) {
     const { analysisFiles } = await import("./files.ts");
@@ -67,21 +77,4 @@ export async function analyze(inputs: Input | readonly Input[], options: Analyze
     await write(await analysisFiles(content));
   }
   return result;
-}
-
-async function overlapOf(
-  settings: readonly Population[],
-  comparison: Comparison,
-  baselineText: readonly Conversation[] | undefined,
-  embedder: Embedder,
-): Promise<Overlap> {
-  const { name, file } = comparison.baseline;
-  if (!baselineText) {
-    const remedy = file
-      ? "Give its transcripts as --baseline, not its fingerprint."
-      : `Get it: psifi corpus get ${name}`;
-    throw new PsifiError(`Semantic overlap needs the baseline's text. ${remedy}`);
-  }
-  const { measureOverlap } = await import("../findings/overlap.ts");
-  return measureOverlap(settings, comparison, baselineText, embedder);
 }

@@ -25,7 +25,7 @@ const MOST_BYTES = 20_000_000;
 /** The conversations behind a shipped baseline, from the user's cache; undefined until they have been fetched. */
 export async function baselineText(name: string): Promise<Conversation[] | undefined> {
   const { sources, about } = baselineNamed(name);
-  if (!sources.every(({ files }) => files.every(isStored))) return undefined;
+  if (!sources.every(({ files }) => files.length > 0 && files.every(isStored))) return undefined;
   const conversations = (await Promise.all(sources.map(conversationsIn))).flat();
   if (about === undefined) return conversations;
   return conversations.filter(({ metadata }) => `${metadata.emotion_type} ${metadata.problem_type}`.includes(about));

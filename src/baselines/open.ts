@@ -1,125 +1,166 @@
 import { existsSync } from "node:fs";
-import { type Opened, openInputs, populationsOf } from "../fingerprint/inputs.ts";
-import { pooledPopulation } from "../fingerprint/merge.ts";
-import type { MeasureOptions, MeasuringPlan } from "../fingerprint/plan.ts";
+import type { Opened } from "../fingerprint/inputs.ts";
+import { openInputs, populationsOf } from "../fingerprint/inputs.ts";
+import type { MeasureOptions, MeasuringPlan, OwnBaselineOptions } from "../fingerprint/plan.ts";
 import type { Population } from "../fingerprint/population.ts";
-import { contentHash } from "../fingerprint/population.ts";
-import { populationWarnings } from "../fingerprint/warnings.ts";
 import { isLlmLabeler } from "../instruments/labelers/labeler.ts";
+import type { MarkerKind } from "../instruments/measurements.ts";
 import { MARKER_KINDS } from "../instruments/measurements.ts";
-import { familyOf, findInstrument, methodNamed } from "../instruments/registry.ts";
+import { familyOf, METHODS, methodNamed } from "../instruments/registry.ts";
+import type { Signature } from "../instruments/signature.ts";
 import { PsifiError } from "../io/errors.ts";
 import { listed } from "../io/wording.ts";
-import type { Conversation } from "../transcripts/conversation.ts";
-import { addNotes, emptyNotes } from "../transcripts/notes.ts";
 import type { Input } from "../transcripts/reading.ts";
 import { baselineText } from "./download.ts";
-import type { About } from "./shipped.ts";
-import { aboutBaseline, BASELINES, loadBaseline, type ShippedBaseline } from "./shipped.ts";
+import type { Baseline, OpenedMember } from "./member.ts";
+import { entriesBeforeClosing, textBeforeClosing } from "./member.ts";
+import { openOwn } from "./own.ts";
+import type { ShippedBaseline } from "./shipped.ts";
+import {
+  aboutBaseline,
+  BASELINES,
+  baselineToRecord,
+  loadBaseline,
+  PANELS,
+  PEOPLE_ELSEWHERE,
+  panelParts,
+  shippedMembers,
+  textRemedy,
+} from "./shipped.ts";
+/** The people that a run is scored against: shipped, the user's own, or a panel of several. */
 
-export interface LoadedBaseline {
-  baseline: Baseline;
-  /** For the findings that need it. */
-  text: () => Promise<readonly Conversation[] | undefined>;
+export interface Panel {
+  /** The name in signatures, and the name that a snapshot records. */
+  version: string;
+  recorded: string;
+  members: Baseline[];
   warnings: string[];
 }
 
-/** A baseline that is known to be usable, and that has cost no measuring and no LLM call yet. */
-export interface OpenedBaseline {
-  /** What has to be read; nothing, when a shipped fingerprint serves. */
-  inputs: Opened;
-  options: MeasureOptions;
-  load(): Promise<LoadedBaseline>;
+export interface OpenedPanel {
+  members: OpenedMember[];
+  load(): Promise<Panel>;
 }
 
-/** Enough to hold any shipped baseline whole. */
-const SAMPLE_SIZE = 2000;
-
-export async function openBaseline(
-  asked: Input | undefined,
+/** `needsText` is false where only counts will be used, which spares reading a downloaded corpus. */
+export async function openPanel(
+  asked: Input | readonly Input[] | undefined,
   plan: MeasuringPlan,
-  runOptions: MeasureOptions,
-): Promise<OpenedBaseline> {
-  const input = asked ?? methodNamed(plan.signature.method).baseline;
-  const shipped = typeof input === "string" ? findInstrument(BASELINES, input, plan.pinned) : undefined;
-  if (shipped) return openShipped(shipped, plan, runOptions);
-  if (typeof input === "string" && /^[\w-]+$/.test(input) && input !== "-" && !existsSync(input)) {
-    const names = listed(BASELINES.map(({ version }) => familyOf(version)));
-    throw new PsifiError(`There is no baseline or file "${input}". The shipped baselines are ${names}.`);
+  options: MeasureOptions & OwnBaselineOptions,
+  needsText = false,
+): Promise<OpenedPanel> {
+  const parts = panelParts(asked ?? methodNamed(plan.signature.method).baseline);
+  const opened: OpenedMember[] = [];
+  const shipped = new Set<ShippedBaseline>();
+  for (const part of parts) {
+    const named = typeof part === "string" ? shippedMembers(part, plan.pinned) : [];
+    if (named.length === 0) opened.push(openOwn(await openBaselineInput(part), plan, options));
+    for (const baseline of named.filter((each) => !shipped.has(each))) {
+      shipped.add(baseline);
+      opened.push(await openShipped(baseline, plan, options, needsText));
+    }
   }
+  if (opened.length === 0) throw new PsifiError("--baseline names no baseline.");
+  if (opened.length === shipped.size && (options.baselineWhere || options.baselineClosingTurns)) {
+    throw new PsifiError("--baseline-where and --baseline-closing-turns are for your own people: --baseline PATH.");
+  }
+  const { members, warnings } = measurableMembers(opened, plan);
 
-  // The baseline is one population, whatever splits or pairs the settings.
-  const options = { ...runOptions, settingBy: undefined, profileBy: undefined };
-  const inputs = await openInputs([input], "baseline");
-  const load = async (): Promise<LoadedBaseline> => {
-    const { settings, warnings } = await populationsOf(inputs, { ...plan, keep: [], sampleSize: SAMPLE_SIZE }, options);
-    const name = settings.length > 1 ? (inputs.transcripts[0] ?? inputs.fingerprints[0].source).name : settings[0].name;
-    const people = pooledPopulation(name, settings);
-    const text = settings.flatMap((part) => part.sample?.random.map((excerpt) => excerpt.conversation) ?? []);
+  async function load(): Promise<Panel> {
+    const loaded: Awaited<ReturnType<OpenedMember["load"]>>[] = [];
+    for (const member of members) loaded.push(await member.load());
+    const baselines = loaded.map(({ baseline }) => baseline);
+    const twin = baselines.find(({ name }, index) => baselines.findIndex((other) => other.name === name) < index);
+    if (twin) throw new PsifiError(`Two baselines are called "${twin.name}". Name your own with NAME=PATH.`);
+    const versions = baselines.map(({ version }) => version);
+    const version = PANELS.find((panel) => panel.members.join() === versions.join())?.version ?? versions.join("+");
+    const recorded = baselineToRecord(version.split("+"));
     return {
-      baseline: {
-        ...people,
-        notes: settings.flatMap((part) => part.notes ?? []).reduce(addNotes, emptyNotes()),
-        version: `own-${contentHash(people.conversations).slice(0, 8)}`,
-        about: null,
-      },
-      text: async () => (text.length > 0 ? text : undefined),
-      warnings: [...warnings, ...settings.flatMap(populationWarnings)],
+      version,
+      recorded,
+      members: baselines,
+      warnings: [...warnings, ...loaded.flatMap((each) => each.warnings)],
     };
-  };
-  return { inputs, options, load };
+  }
+  return { members, load };
+}
+
+/** An LLM's labels and the user's own lexicons have no shipped counts, so only members with text can be used. */
+function measurableMembers(
+  opened: OpenedMember[],
+  { signature }: MeasuringPlan,
+): { members: OpenedMember[]; warnings: string[] } {
+  const lacking = opened.filter(({ remedy, inputs }) => remedy && inputs.fingerprints.length === 0);
+  if (!needsRecounting(signature) || lacking.length === 0) return { members: opened, warnings: [] };
+  const members = opened.filter((member) => !lacking.includes(member));
+  const remedies = lacking.map(({ remedy }) => remedy).join("; ");
+  if (members.length > 0) {
+    const used = listed(members.map(({ name }) => name));
+    return {
+      members,
+      warnings: [`Scored against ${used} only. This run must measure each baseline's text, and ${remedies}.`],
+    };
+  }
+  if (!isLlmLabeler(signature.labeler)) return { members: opened, warnings: [] };
+  throw new PsifiError(`The same LLM must label the baseline too, and ${remedies}`);
+}
+
+/** Whether the shipped baselines have no counts for this signature. */
+export function needsRecounting(signature: Signature): boolean {
+  const shipped = METHODS.filter(({ countsAs }) => countsAs === methodNamed(signature.method).countsAs);
+  const isCounted = (kind: MarkerKind): boolean => shipped.some(({ lexicons }) => lexicons[kind] === signature[kind]);
+  return isLlmLabeler(signature.labeler) || !MARKER_KINDS.every(isCounted);
 }
 
 async function openShipped(
   shipped: ShippedBaseline,
   plan: MeasuringPlan,
   runOptions: MeasureOptions,
-): Promise<OpenedBaseline> {
+  needsText: boolean,
+): Promise<OpenedMember> {
   const name = familyOf(shipped.version);
-  const saved = await loadBaseline(shipped, plan.signature);
-  const isStale =
-    isLlmLabeler(plan.signature.labeler) || MARKER_KINDS.some((kind) => plan.signature[kind] !== saved.signature[kind]);
-  const conversations = isStale ? await baselineText(name) : undefined;
-  if (isLlmLabeler(plan.signature.labeler) && !conversations) {
-    throw new PsifiError(
-      `The same LLM must label the baseline too, and "${name}" ships without its text. ` +
-        `Get it first: psifi corpus get ${name}`,
-    );
-  }
-
-  const inputs = await openInputs(conversations ? [{ name, conversations: conversations.map(asInput) }] : []);
+  const isStale = needsRecounting(plan.signature);
+  const whole = isStale || needsText ? await baselineText(shipped.version) : undefined;
+  const recounted = isStale ? whole?.map(({ id, messages }) => ({ id, messages })) : undefined;
+  const inputs = await openInputs(recounted ? [{ name, conversations: recounted }] : []);
   const { patient, therapist, settingBy, profileBy, ...options } = runOptions;
-  const load = async (): Promise<LoadedBaseline> => {
+  const closingTurns = shipped.cutFrom?.closingTurns ?? 0;
+  const remedy = textRemedy(shipped);
+
+  async function load(): ReturnType<OpenedMember["load"]> {
+    const saved = await loadBaseline(shipped, plan.signature);
     // A download has no given labels.
-    const labelling =
-      plan.signature.labeler === "given" ? { signature: { ...plan.signature, labeler: saved.signature.labeler } } : {};
-    const { settings, warnings } = await populationsOf(
-      inputs,
-      { ...plan, ...labelling, keep: [], sampleSize: 0 },
-      options,
-    );
-    const { signature, conversations: entries } = settings[0] ?? saved;
-    return {
-      baseline: {
-        name,
-        signature,
-        conversations: entries,
-        version: shipped.version,
-        about: aboutBaseline(shipped),
-      },
-      text: async () => conversations ?? baselineText(name),
-      warnings,
+    const labeler = plan.signature.labeler === "given" ? saved.signature.labeler : plan.signature.labeler;
+    const recounting = { ...plan, signature: { ...plan.signature, labeler }, keep: [], sampleSize: 0 };
+    const { settings, warnings } = await populationsOf(inputs, recounting, options);
+    const { signature, conversations } = settings[0] ?? saved;
+    const baseline = {
+      name,
+      signature,
+      conversations: entriesBeforeClosing(conversations, closingTurns),
+      version: shipped.version,
+      about: aboutBaseline(shipped),
+      text: whole ? textBeforeClosing(whole, closingTurns) : { remedy },
     };
-  };
-  return { inputs, options, load };
+    return { baseline, warnings };
+  }
+  return { name, inputs, options, remedy: whole ? undefined : remedy, load };
 }
 
-function asInput({ id, messages }: Conversation): { id: string; messages: Conversation["messages"] } {
-  return { id, messages };
+function openBaselineInput(input: Input): Promise<Opened> {
+  if (typeof input === "string" && /^[\w-]*$/.test(input) && input !== "-" && !existsSync(input)) {
+    const names = listed([...new Set([...PANELS, ...BASELINES].map(({ version }) => familyOf(version)))]);
+    throw new PsifiError(`There is no baseline or file "${input}". The shipped baselines are ${names}.`);
+  }
+  return openInputs([input], "baseline");
 }
 
-export interface Baseline extends Population {
-  /** The name in signatures: a shipped baseline's with its version, or a hash of the user's own. */
-  version: string;
-  about: About | null;
+/** The outside populations that may be used beside this panel: ESConv's terms must not come in by the back door. */
+export async function loadPeopleElsewhere({ members }: Panel, signature: Signature): Promise<Population[]> {
+  const isNonCommercial = (terms = ""): boolean => terms.includes("non-commercial");
+  const mayBeNonCommercial = members.some(({ about }) => isNonCommercial(about?.terms));
+  const usable = PEOPLE_ELSEWHERE.filter(
+    (people) => mayBeNonCommercial || !isNonCommercial(aboutBaseline(people).terms),
+  );
+  return Promise.all(usable.map((people) => loadBaseline(people, signature)));
 }

@@ -1,14 +1,14 @@
 import { existsSync, readFileSync } from "node:fs";
 import { gunzipSync } from "node:zlib";
 import { loadFingerprint } from "../fingerprint/file.ts";
-import type { Population } from "../fingerprint/population.ts";
+import type { Population, TextRates } from "../fingerprint/population.ts";
 import type { TurnArrays } from "../instruments/measurements.ts";
 import type { Method } from "../instruments/methods/method.ts";
-import { findInstrument, instrumentNamed, methodNamed } from "../instruments/registry.ts";
+import { familyOf, findInstrument, instrumentNamed, methodNamed } from "../instruments/registry.ts";
 import type { Signature } from "../instruments/signature.ts";
 import { PsifiError } from "../io/errors.ts";
 import { shippedPath } from "../io/installation.ts";
-import type { Rate } from "../stats/rate.ts";
+import type { Input } from "../transcripts/reading.ts";
 
 export interface PinnedFile {
   name: string;
@@ -23,6 +23,7 @@ export interface CorpusSource {
   title: string;
   credit: string;
   terms: string;
+  /** None where the text cannot be fetched. */
   files: readonly PinnedFile[];
 }
 
@@ -56,6 +57,12 @@ const ANNOMI: CorpusSource = {
   }),
 };
 
+const MIBOT = numbersOnly("MIBot", "Mahmood et al., arXiv 2505.17362 (cimhasgithub/MIBOT_ACL2025)", "CC BY-SA 4.0");
+
+function numbersOnly(title: string, credit: string, terms: string): CorpusSource {
+  return { idOf: (id) => id, title, credit, terms, files: [] };
+}
+
 export interface ShippedBaseline {
   /** The name in signatures. What a released version holds never changes. */
   version: string;
@@ -63,10 +70,33 @@ export interface ShippedBaseline {
   sources: readonly CorpusSource[];
   /** Keeps only the conversations whose emotion or problem holds this word. */
   about?: string;
+  /** The version whose files hold its counts, and how many turns to leave off the end of each conversation there. */
+  cutFrom?: { version: string; closingTurns: number };
 }
 
 /** Newest version first, so that a plain name finds it. */
 export const BASELINES: readonly ShippedBaseline[] = [
+  {
+    version: "esconv-depression-2",
+    people:
+      "Crowdworkers typing to a peer supporter about depression, without their goodbyes. Peer support, not clinical records.",
+    sources: [ESCONV],
+    about: "depression",
+    cutFrom: { version: "esconv-depression-1", closingTurns: 3 },
+  },
+  {
+    version: "mibot-1",
+    people:
+      "People who smoke, typing to a chatbot counsellor, without their goodbyes and button presses. A study, not clinical records.",
+    sources: [MIBOT],
+  },
+  {
+    version: "annomi-2",
+    people:
+      "Transcribed speech from counselling videos, mostly on alcohol and smoking, without the goodbyes. Demonstrations, not clinical records.",
+    sources: [ANNOMI],
+    cutFrom: { version: "annomi-1", closingTurns: 2 },
+  },
   {
     version: "esconv-depression-1",
     people: "Crowdworkers typing to a peer supporter about depression. Peer support, not clinical records.",
@@ -93,6 +123,39 @@ export const BASELINES: readonly ShippedBaseline[] = [
   },
 ];
 
+/** A setting is scored against the nearest of a panel's members. */
+export const PANELS = [
+  { version: "people-1", members: ["esconv-depression-2", "mibot-1", "annomi-2"] },
+  { version: "commercial-1", members: ["mibot-1", "annomi-2"] },
+];
+
+/** People who are in no panel. Where they land shows what can fairly be asked of a simulator. */
+export const PEOPLE_ELSEWHERE: readonly ShippedBaseline[] = [
+  {
+    version: "primock57-1",
+    people: "People acting patients in consultations with a doctor, transcribed.",
+    sources: [
+      numbersOnly("PriMock57", "Papadopoulos Korfiatis et al., ACL 2022 (babylonhealth/primock57)", "CC BY 4.0"),
+    ],
+  },
+  {
+    version: "mindeval-people-1",
+    people: "People typing to a chatbot in the part of a given profile.",
+    sources: [numbersOnly("MindEval", "Sword Health, 2025 (SWORDHealth/mind-eval)", "MIT")],
+  },
+  {
+    version: "esconv-other-topics-1",
+    people: "A random 200 of the crowdworkers who typed to a peer supporter about anything but depression.",
+    sources: [ESCONV],
+  },
+];
+
+/** The shipped baselines behind a baseline's or a panel's name; none for any other name. */
+export function shippedMembers(name: string, pinned?: readonly string[]): ShippedBaseline[] {
+  const members = findInstrument(PANELS, name, pinned)?.members ?? [name];
+  return members.flatMap((member) => findInstrument(BASELINES, member, pinned) ?? []);
+}
+
 export function baselineNamed(name: string): ShippedBaseline {
   return instrumentNamed("baseline", BASELINES, name);
 }
@@ -105,14 +168,14 @@ export function aboutBaseline({ people, sources }: ShippedBaseline): About {
   };
 }
 
-export function baselinePath({ version }: ShippedBaseline, method: Method): string {
-  return shippedPath(`corpora/baselines/${version}.${method.countsAs}.jsonl.gz`);
+export function baselinePath({ version, cutFrom }: ShippedBaseline, method: Method): string {
+  return shippedPath(`corpora/baselines/${cutFrom?.version ?? version}.${method.countsAs}.jsonl.gz`);
 }
 
 /** The file of the arrays that one part of a signature makes, by conversation. A lexicon's depend on the method too. */
-function arraysPath({ version }: ShippedBaseline, signature: Signature, part: string): string {
+export function arraysPath({ version, cutFrom }: ShippedBaseline, signature: Signature, part: string): string {
   const counting = part === "labeler" || part === "habits" ? "" : `${methodNamed(signature.method).countsAs}.`;
-  return shippedPath(`corpora/baselines/${version}.${counting}${signature[part]}.json.gz`);
+  return shippedPath(`corpora/baselines/${cutFrom?.version ?? version}.${counting}${signature[part]}.json.gz`);
 }
 
 /** A baseline as near to `wanted` as ships: its fingerprint, with the arrays of other instruments in place of its own. */
@@ -131,9 +194,6 @@ export async function loadBaseline(baseline: ShippedBaseline, wanted: Signature)
 
 /** What a released version measures never changes. */
 const TEXT_RATES_VERSION = "text-rates-1";
-
-/** The rates that need text to measure, by name. Null where the text has nothing to count. */
-export type TextRates = Record<string, Rate | null>;
 
 export interface TextRatesFile {
   kind: "text-rates";
@@ -158,8 +218,23 @@ export function loadTextRates(baselineVersion: string): TextRatesFile {
 /** What a snapshot records in place of a baseline that does not ship with psifi. */
 export const OWN_BASELINE = "own";
 
-export function baselineToRecord(name: string, pinned?: readonly string[]): string {
-  return findInstrument(BASELINES, name, pinned)?.version ?? OWN_BASELINE;
+/** Splits `a,b`, but not a file's name that has a comma, nor a glob's `{a,b}`. */
+export function panelParts(asked: Input | readonly Input[]): Input[] {
+  return [asked]
+    .flat()
+    .flatMap((input): Input[] =>
+      typeof input === "string" && !existsSync(input)
+        ? input.split(/,(?![^{]*\})/).map((part) => part.trim())
+        : [input],
+    );
+}
+
+/** What a snapshot records of the baseline asked for: the shipped versions, by which it can be found again. */
+export function baselineToRecord(asked: Input | readonly Input[], pinned?: readonly string[]): string {
+  const versions = panelParts(asked).map((part) =>
+    typeof part === "string" ? findInstrument([...PANELS, ...BASELINES], part, pinned)?.version : undefined,
+  );
+  return versions.includes(undefined) ? OWN_BASELINE : versions.join();
 }
 
 /** Who a shipped baseline's people are, whom to credit, and on what terms. */
@@ -167,4 +242,16 @@ export interface About {
   people: string;
   credit: string;
   terms: string;
+}
+
+export function canFetchText({ sources }: ShippedBaseline): boolean {
+  return sources.every(({ files }) => files.length > 0);
+}
+
+/** Why a shipped baseline has no text here, and how to get it if there is a way. */
+export function textRemedy(baseline: ShippedBaseline): string {
+  const name = familyOf(baseline.version);
+  return canFetchText(baseline)
+    ? `${name} ships without its text: psifi corpus get ${name}`
+    : `${name} ships as numbers only, since no public file has just the participants whom its licence covers`;
 }

@@ -1,18 +1,21 @@
 import { existsSync } from "node:fs";
-import { openBaseline } from "../baselines/open.ts";
-import { baselineToRecord, OWN_BASELINE } from "../baselines/shipped.ts";
+import { openPanel } from "../baselines/open.ts";
+import { OWN_BASELINE, panelParts, shippedMembers } from "../baselines/shipped.ts";
 import { fingerprintLines } from "../fingerprint/file.ts";
 import { firstFingerprint, openInputs, populationsOf, sourcesOf } from "../fingerprint/inputs.ts";
 import { mergeFingerprints } from "../fingerprint/merge.ts";
 import { planMeasuring, requireValidOptions, type ScoreOptions } from "../fingerprint/plan.ts";
 import type { Fingerprint, Population } from "../fingerprint/population.ts";
 import { isLlmLabeler } from "../instruments/labelers/labeler.ts";
-import { RELATIVE_SCORES } from "../instruments/methods/method.ts";
-import { methodNamed } from "../instruments/registry.ts";
+import { FIRST_VERSIONS, RELATIVE_SCORES } from "../instruments/methods/method.ts";
+import { standard1 } from "../instruments/methods/standard.ts";
+import type { ScoreName } from "../instruments/registry.ts";
+import { familyOf, methodNamed, scoreNamesOf } from "../instruments/registry.ts";
 import { PsifiError } from "../io/errors.ts";
 import { listed } from "../io/wording.ts";
 import { guardOutputs } from "../render/outputs.ts";
-import { comparisonOf, forScoring } from "../scoring/comparison.ts";
+import { againstMember, comparisonOf, forScoring } from "../scoring/comparison.ts";
+import { nearestOf } from "../scoring/nearest.ts";
 import { flagFor } from "../scoring/obstacles.ts";
 import { requireKnownNames } from "../transcripts/read.ts";
 import type { Input } from "../transcripts/reading.ts";
@@ -60,13 +63,19 @@ export async function check(input: Input, options: CheckOptions = {}): Promise<C
   const opened = await openInputs([input]);
   const openedOld = await openInputs(against ? [against] : [], "against");
   const snapshot = firstFingerprint(openedOld, opened);
-  const plan = await planMeasuring(options, snapshot);
+  const keepsFloors = !snapshot && hasFirstReleaseLimits(options);
+  const plan = await planMeasuring(keepsFloors ? { ...options, method: "standard-1" } : options, snapshot);
   if (snapshot) requireNamed(snapshot, options);
   const method = methodNamed(plan.signature.method);
   if (method.isRelative) throw new PsifiError(`${RELATIVE_SCORES} No check can rest on that: use --method standard.`);
   requireValidLimits(options, method);
-  const openedBaseline = await openBaseline(options.baseline ?? snapshot?.baseline, plan, forScoring(options));
-  requireKnownNames([opened, openedOld, openedBaseline.inputs].flatMap(sourcesOf), options);
+  const people = await openPanel(
+    options.baseline ?? snapshot?.baseline,
+    plan,
+    forScoring(options),
+    options.out !== undefined,
+  );
+  requireKnownNames([opened, openedOld, ...people.members.map(({ inputs }) => inputs)].flatMap(sourcesOf), options);
 
   const measured = await populationsOf(opened, plan, forScoring(options));
   const measuredOld = await populationsOf(openedOld, plan, forScoring(options));
@@ -74,20 +83,46 @@ export async function check(input: Input, options: CheckOptions = {}): Promise<C
   const old = against
     ? (measuredOld.settings.find(({ name }) => name === next.name) ?? onlySetting(measuredOld.settings, "--against"))
     : undefined;
-  const loaded = await openedBaseline.load();
-  const comparison = comparisonOf(old ? [old, next] : [next], loaded, plan, options);
-  const warnings = [...measuredOld.warnings, ...measured.warnings, ...loaded.warnings];
+  const panel = await people.load();
+  const terms = comparisonOf(old ? [old, next] : [next], panel, plan, options);
+  const nearest = nearestOf(next, terms).comparison;
+  // One member is fixed before permuting, or a run could pass by drifting towards other people.
+  const recorded = panel.members.find(({ version }) => version === old?.member);
+  const comparison = recorded ? againstMember(terms, recorded) : old ? nearestOf(old, terms).comparison : nearest;
+  const warnings = [...measuredOld.warnings, ...measured.warnings, ...panel.warnings];
+  if (nearest.baseline !== comparison.baseline) {
+    const [was, is] = [comparison.baseline.name, nearest.baseline.name];
+    warnings.push(`The new run is now nearest to ${is}. Both runs are tested against ${was}, the old run's nearest.`);
+  }
+  if (keepsFloors) warnings.push(FIRST_RELEASE_NOTE);
   if (options.against && !against) warnings.push(`${snapshotFile} did not exist, so nothing was compared with it.`);
 
   const result = passGate(old, next, comparison, { ...options, thresholds, warnings });
   result.updated = snapshotFile !== undefined && (result.passed || options.force === true);
-  const { report, others } = await checkOutputs(result, { old, next, comparison, loaded, plan }, options);
+  const { report, others } = await checkOutputs(result, { old, next, comparison, plan }, options);
   if (snapshotFile && result.updated) {
     const kept = measuredOld.settings.filter((setting) => setting !== old);
-    others.push([snapshotFile, fingerprintLines(updatedSnapshot(next, kept, loaded.baseline.version))]);
+    const member = panel.members.length > 1 ? nearest.baseline.version : undefined;
+    others.push([snapshotFile, fingerprintLines(updatedSnapshot({ ...next, member }, kept, panel.recorded))]);
   }
   await write(report, others);
   return result;
+}
+
+const FIRST_RELEASE_NOTE =
+  "Fixed limits with no snapshot and no named method are measured by standard-1, so that an upgrade moves no gate. " +
+  "To use today's scores, add --method standard-2 and set the limits again from psifi analyze.";
+
+/** Whether there are fixed limits that psifi's first release could have run, with nothing named that is newer. */
+function hasFirstReleaseLimits({ method, labeler, baseline, against, min = {}, max = {} }: CheckOptions): boolean {
+  const limits = Object.keys({ ...min, ...max });
+  const hasFloor = limits.some((name) => scoreNamesOf(standard1).includes(name as ScoreName));
+  const isKnown = Object.keys(max).every((name) => name === "role-break" || name === "logged-error");
+  const named = [labeler ?? "none", ...panelParts(baseline ?? [])].filter((name) => typeof name === "string");
+  const isNewer = (name: string): boolean =>
+    !FIRST_VERSIONS.includes(name) && (familyOf(name) === "builtin" || shippedMembers(name).length > 0);
+  const isLimited = hasFloor || (!against && Object.keys(max).length > 0);
+  return isLimited && isKnown && method === undefined && !named.some(isNewer);
 }
 
 function thresholdsOf({ alpha = 0.05, tolerance = 1, detect = Math.max(3, tolerance + 1) }: CheckOptions): Thresholds {
@@ -116,8 +151,7 @@ function requireNamed({ signature, baseline }: Fingerprint, options: ScoreOption
 }
 
 /** A snapshot of `run` beside the `others` that it already holds, which must have been measured alike. */
-function updatedSnapshot(run: Population, others: readonly Population[], baselineVersion: string): Fingerprint {
-  const baseline = baselineToRecord(baselineVersion);
+function updatedSnapshot(run: Population, others: readonly Population[], baseline: string): Fingerprint {
   const parts = [run, ...others].map((setting) => ({
     origin: `"${setting.name}"`,
     fingerprint: { signature: setting.signature, baseline, settings: [setting] },

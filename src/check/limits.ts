@@ -6,6 +6,7 @@ import { scoreNamesOf } from "../instruments/registry.ts";
 import { PsifiError } from "../io/errors.ts";
 import { listed } from "../io/wording.ts";
 import type { Comparison } from "../scoring/comparison.ts";
+import { nearestOf } from "../scoring/nearest.ts";
 import { prepareScoring } from "../scoring/score.ts";
 import type { Limit, RateName } from "./result.ts";
 
@@ -55,7 +56,7 @@ export function requireValidLimits({ min = {}, max = {} }: Limits, method: Metho
 
 /** Holds the figures that `analyze` would give the run against fixed limits. */
 export function applyLimits(run: Population, comparison: Comparison, { min = {}, max = {} }: Limits): Limit[] {
-  const { outcomes } = prepareScoring(run, comparison);
+  const { outcomes } = prepareScoring(run, nearestOf(run, comparison).comparison);
   const floors = (Object.entries(min) as [ScoreName, number][]).map(([name, limit]): Limit => {
     const value = outcomes[name];
     if (typeof value === "number") return { name, bound: "min", limit, value, passed: value >= limit };

@@ -1,4 +1,3 @@
-import type { LoadedBaseline } from "../baselines/open.ts";
 import type { MeasuringPlan } from "../fingerprint/plan.ts";
 import type { Population } from "../fingerprint/population.ts";
 import type { Content } from "../io/atomic.ts";
@@ -24,7 +23,6 @@ interface Checked {
   old: Population | undefined;
   next: Population;
   comparison: Comparison;
-  loaded: LoadedBaseline;
   plan: MeasuringPlan;
 }
 
@@ -43,13 +41,14 @@ export async function checkOutputs(
 
 async function reportFiles(
   check: CheckResult,
-  { old, next, comparison, loaded, plan }: Checked,
+  { old, next, comparison, plan }: Checked,
   text: boolean,
 ): Promise<ReportFile[]> {
   const { explainedLeaderboard } = await import("../findings/analysis.ts");
   const { checkFiles } = await import("./page.tsx");
   const runs = [...(old ? [{ ...old, name: "old" }] : []), { ...next, name: "new" }];
+  const panel = { ...comparison.panel, members: [comparison.baseline] };
   const extras = { note: check.note ?? undefined, warnings: [], text };
-  const { result, settings } = await explainedLeaderboard(runs, comparison, await loaded.text(), extras);
+  const { result, settings } = await explainedLeaderboard(runs, { ...comparison, panel }, extras);
   return checkFiles(check, { result, settings, method: comparison.method, lexicons: plan.lexicons, text });
 }

@@ -1,9 +1,9 @@
 import { byContent, contentHash, type Entry, type Population } from "../fingerprint/population.ts";
-import type { Dimension } from "../instruments/dimensions/dimension.ts";
 import { keptTurns } from "../instruments/measurements.ts";
 import { LEAST_CONVERSATIONS } from "../instruments/methods/method.ts";
-import type { DimensionName, ScoreName } from "../instruments/registry.ts";
+import type { ScoreName } from "../instruments/registry.ts";
 import { largest } from "../io/grouping.ts";
+import { whatMoved } from "../scoring/causes.ts";
 import { type Comparison, cutFor } from "../scoring/comparison.ts";
 import { obstaclesTo } from "../scoring/obstacles.ts";
 import { Scorer } from "../scoring/scorer.ts";
@@ -78,21 +78,17 @@ export function testRegression(
   const noise = isSignificant.includes(true) ? gainsOf(names, experiment.resample(NOISE_DRAWS, random)) : [];
   const estimates = adjusted.map((change, index) => (isSignificant[index] ? narrowed(change, noise[index]) : change));
 
-  const whatMoved = (name: DimensionName): string => {
-    const dimension: Dimension = comparison.method.dimensions[name];
-    const [before, after, human] = [old, next, comparison.baseline].map((run) =>
-      dimension.describe(run.conversations, turns),
-    );
-    return dimension.moved({ old: before, new: after, people: human });
-  };
+  const runs = { old: old.conversations, new: next.conversations, people };
+  const changeIn = (name: FigureName): number => adjusted[names.indexOf(name)].value;
+  const direction = changeIn("overall") > 0 ? 1 : -1;
   const size = 2 / (1 / old.conversations.length + 1 / next.conversations.length);
   const changes = names.map((name, index): [FigureName, Change] => {
     const [from, to] = [splits[0].old[index], splits[0].new[index]];
     const moved = isRate(name)
       ? `${from.toFixed(1)}% of turns before, ${to.toFixed(1)}% now`
       : name === "overall"
-        ? `${largest(comparison.dimensions, (each) => Math.abs(adjusted[names.indexOf(each)].value))} moved most`
-        : whatMoved(name);
+        ? `${largest(comparison.dimensions, (each) => direction * changeIn(each))} moved most`
+        : whatMoved(comparison.method.dimensions[name], runs, turns, changeIn(name));
     return [name, { old: from, new: to, ...verdictOf(name, estimates[index], size, thresholds), moved }];
   });
   const conversations = { old: old.conversations.length, new: next.conversations.length };

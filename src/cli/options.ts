@@ -49,11 +49,23 @@ export function withMeasureOptions(command: Command): Command {
 export function withScoreOptions(command: Command): Command {
   command
     .optionsGroup("Scoring:")
-    .option("--baseline <name|path>", "the people to compare with (default: esconv-depression)")
+    .option("--baseline <name|path>", "the people to compare with; a,b makes a panel (default: people)")
+    .option("--quote-baseline", "let findings quote words from your own baseline")
     .option("--dimensions <names>", "only these of nep, valence, diversity, length, markers", commaList)
     .option("--seed <n>", "seeds every resample (default: 0)", wholeNumber(0))
     .option("--note <text>", "recorded in the result");
-  return withMeasureOptions(command);
+  return withMeasureOptions(withOwnBaselineOptions(command));
+}
+
+/** The flags behind `OwnBaselineOptions`. */
+export function withOwnBaselineOptions(command: Command): Command {
+  return command
+    .option(
+      "--baseline-where <field=value>",
+      "only those of your own people who have this value",
+      assignments(String, true),
+    )
+    .option("--baseline-closing-turns <n>", "leave this many turns, the goodbyes, off your own people", wholeNumber(0));
 }
 
 /** A repeatable flag that is named for one item, and whose library option is named for them all. */
@@ -114,10 +126,12 @@ export function repeated(value: string, earlier: string[] = []): string[] {
 /** `KEY=VALUE`, given once for each key. */
 export function assignments<Value>(
   parse: (value: string) => Value,
+  keepsCase = false,
 ): (text: string, earlier?: Record<string, Value>) => Record<string, Value> {
   return (text, earlier) => {
     const equals = text.indexOf("=");
     if (equals < 1) throw new InvalidArgumentError("It must have the form NAME=VALUE.");
-    return { ...earlier, [text.slice(0, equals).trim().toLowerCase()]: parse(text.slice(equals + 1)) };
+    const key = text.slice(0, equals).trim();
+    return { ...earlier, [keepsCase ? key : key.toLowerCase()]: parse(text.slice(equals + 1)) };
   };
 }

@@ -70,7 +70,8 @@ export function countFindings(setting: Population, comparison: Comparison, turns
 function usableMeasures(setting: Population, comparison: Comparison): { usable: Measure[]; skipped: Skipped[] } {
   const obstacles = obstaclesTo(setting, comparison);
   const reasons = new Map<string, string>();
-  const usable = MEASURES.filter(({ needs }) => {
+  const usable = MEASURES.filter(({ needs, appliesTo }) => {
+    if (appliesTo?.([setting, comparison.baseline], comparison.method) === false) return false;
     const [kind, reason] =
       "habit" in needs
         ? [

@@ -1,37 +1,101 @@
 import type { Population } from "../fingerprint/population.ts";
 import { LEAST_CONVERSATIONS, sharedTurns } from "../instruments/methods/method.ts";
+import { groupedBy } from "../io/grouping.ts";
 import { type Listener, mapWithProgress } from "../io/listener.ts";
+import { listed } from "../io/wording.ts";
 import type { Comparison } from "../scoring/comparison.ts";
-import type { Conversation } from "../transcripts/conversation.ts";
+import { againstMember } from "../scoring/comparison.ts";
 import { countFindings } from "./counts.ts";
+import { CRISIS_TOPIC, crisisNote, safeInCrisis } from "./crisis.ts";
 import type { Explanation, Finding } from "./finding.ts";
 import { incidentFindings } from "./incidents.ts";
-import { People, textFindings } from "./text/text-findings.ts";
+import { People, SampledText } from "./text/text-findings.ts";
 
-/** What gives each setting away. `baselineText` is absent for a fingerprint, and until `psifi corpus get` is run. */
-export async function explain(
-  settings: readonly Population[],
-  comparison: Comparison,
-  baselineText: readonly Conversation[] | undefined,
-  listener: Listener = {},
+export interface ExplainOptions extends Listener {
+  /** False keeps quoted phrases out of every finding. */
+  text?: boolean;
+  quoteBaseline?: boolean;
+}
+
+/** What gives each setting away. Each comes with its comparison against its nearest population. */
+export function explain(
+  settings: readonly (readonly [Population, Comparison])[],
+  options: ExplainOptions = {},
 ): Promise<Explanation[]> {
-  const people = new People(comparison, baselineText);
-  const explainOne = (setting: Population): Explanation => {
-    const incidents = incidentFindings(setting, comparison.baseline);
-    if ([setting, comparison.baseline].some(({ conversations }) => conversations.length < LEAST_CONVERSATIONS)) {
-      const reason = `it needs ${LEAST_CONVERSATIONS} conversations on each side`;
-      return { ...incidents, skipped: [...incidents.skipped, { kind: "comparison", reason }] };
-    }
-
-    // psi-bench cuts each dimension elsewhere, and not always where both sides reach.
-    const turns = sharedTurns(comparison.turns, [comparison.baseline.conversations, setting.conversations]);
-    const parts = [countFindings(setting, comparison, turns), textFindings(setting, people, turns, comparison.seed)];
-    return {
-      findings: [...ranked(incidents.findings), ...ranked(parts.flatMap((part) => part.findings))],
-      skipped: [incidents, ...parts].flatMap((part) => part.skipped),
-    };
+  const [[, first]] = settings;
+  const panel = first.panel.members.map((member) => new People(againstMember(first, member)));
+  const explainOne = ([setting, { baseline }]: readonly [Population, Comparison]): Explanation => {
+    const nearest = panel.filter(({ comparison }) => comparison.baseline === baseline);
+    return explainSetting(setting, [...new Set([...nearest, ...panel])], options);
   };
-  return mapWithProgress("Explaining", settings, explainOne, listener);
+  return mapWithProgress("Explaining", settings, explainOne, options);
+}
+
+/** The findings against the nearest people, who come first in `panel`. The others show how far each one holds. */
+function explainSetting(setting: Population, panel: readonly People[], options: ExplainOptions): Explanation {
+  const { baseline, turns: asked, seed } = panel[0].comparison;
+  const names = panel.map(({ comparison }) => comparison.baseline.name);
+  const incidents = panel.map(({ comparison }) => incidentFindings(setting, comparison.baseline));
+  const first = ranked(incidents[0].findings).map((finding) => placed(finding, incidents, names));
+  if ([setting, baseline].some(({ conversations }) => conversations.length < LEAST_CONVERSATIONS)) {
+    const reason = `it needs ${LEAST_CONVERSATIONS} conversations on each side`;
+    return { findings: first, skipped: [...incidents[0].skipped, { kind: "comparison", reason }] };
+  }
+
+  // psi-bench cuts each dimension elsewhere, and not always where both sides reach.
+  const turns = sharedTurns(asked, [baseline.conversations, setting.conversations]);
+  const isCrisis = crisisNote(setting, baseline) !== undefined;
+  const text = new SampledText(setting, turns, seed, isCrisis);
+  const withText = panel.find((people) => !people.textObstacle);
+  const against = panel.map((people): Explanation => {
+    const parts = [countFindings(setting, people.comparison, turns), text.findingsAgainst(people, people === withText)];
+    return { findings: parts.flatMap((part) => part.findings), skipped: parts.flatMap((part) => part.skipped) };
+  });
+
+  // What needs a baseline's text is taken from whichever members have it.
+  const borrowed = against
+    .slice(1)
+    .flatMap(({ findings }) => findings.filter(({ topic }) => topic === "copying" || topic === "wording"));
+  const mayQuote = ({ kind }: Finding): boolean =>
+    options.text !== false &&
+    (kind !== "underused-phrases" || options.quoteBaseline === true || withText?.comparison.baseline.about !== null);
+  const findings = [...against[0].findings, ...borrowed]
+    .map((finding) => placed(finding, against, names))
+    .map((finding) => (mayQuote(finding) ? finding : unquoted(finding)))
+    .map((finding) => (isCrisis ? safeInCrisis(finding) : finding));
+  const groups = groupedBy(findings, ({ unlikeAnyPeople, topic }) =>
+    topic === CRISIS_TOPIC ? 2 : unlikeAnyPeople ? 0 : 1,
+  );
+  const skipped = against[0].skipped.filter(({ kind }) =>
+    against.every(
+      (each) => !["phrases", "copied-text"].includes(kind) || each.skipped.some((other) => other.kind === kind),
+    ),
+  );
+  return {
+    findings: [...first, ...([0, 1, 2] as const).flatMap((group) => ranked(groups.get(group) ?? []))],
+    skipped: [...incidents[0].skipped, ...skipped],
+  };
+}
+
+/**
+ * Says which of the panel a finding holds against; its kind tells its direction too. Any real population lies outside
+ * the range of three others in half of all respects. So a finding is unlike any people only if it holds against every
+ * member, and its gap to the closest is at least the mean gap between one member and the next.
+ */
+function placed(finding: Finding, against: readonly Explanation[], names: readonly string[]): Finding {
+  const sizes = against.map(({ findings }) =>
+    Math.max(0, ...findings.filter(({ kind }) => kind === finding.kind).map(({ size }) => size)),
+  );
+  const differsFrom = names.filter((_, member) => sizes[member] > 0);
+  const [least, most] = [Math.min(...sizes), Math.max(...sizes)];
+  const unlikeAnyPeople = names.length > 1 && least > 0 && least >= (most - least) / (names.length - 1);
+  if (names.length === 1 || unlikeAnyPeople) return { ...finding, differsFrom, unlikeAnyPeople };
+  const scope = `This differs from ${listed(differsFrom)}${least > 0 ? ", but by less than they differ from one another" : ""}.`;
+  return {
+    ...finding,
+    differsFrom,
+    message: finding.message.replace(finding.suggestion, (advice) => `${scope} ${advice}`),
+  };
 }
 
 const HEADLINES = 3;
@@ -50,7 +114,7 @@ function firstOfEach(findings: readonly Finding[], field: "kind" | "topic"): Fin
 }
 
 /** A finding without the short phrases that it quotes from several conversations. Its figures stay. */
-export function unquoted({ phrases, ...finding }: Finding): Finding {
+function unquoted({ phrases, ...finding }: Finding): Finding {
   if (!phrases && finding.topic !== "sameness") return finding;
   return {
     ...finding,

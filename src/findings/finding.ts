@@ -28,6 +28,9 @@ export interface Finding {
   /** Roughly an effect size: 0.2 is small and 0.8 large. */
   size: number;
   examples: Example[];
+  /** The members of the panel that the setting differs from in this way, and whether they are all of several. */
+  differsFrom: string[];
+  unlikeAnyPeople: boolean;
   /** Only on over- and under-used phrases. */
   phrases?: PhraseUse[];
 }
@@ -39,7 +42,7 @@ export interface Skipped {
 }
 
 export interface Explanation {
-  /** Role breaks and logged errors, then the three largest on different topics, then the rest, largest first. */
+  /** Incidents, then those unlike any people, then the rest. Each group opens with its three largest on different topics. */
   findings: Finding[];
   skipped: Skipped[];
 }
@@ -69,6 +72,8 @@ export function findingOf(advice: Advice, { value, human, unit }: Gap, evidence:
     figures: { value: unit.scale * value, human: unit.scale * human, unit: unit.name },
     size: unit.size(value, human),
     examples: examples.slice(0, MOST_EXAMPLES),
+    differsFrom: [],
+    unlikeAnyPeople: false,
   };
 }
 

@@ -32,6 +32,8 @@ export interface SettingOverlap {
 /** Semantic overlap, which is outside the five scores. */
 export interface Overlap {
   model: string;
+  /** The people that every setting is held against. */
+  baseline: string;
   /** The baseline's chunks on the same two-dimensional map as every setting's. */
   map: Point[];
   settings: (SettingOverlap | { name: string; reason: string })[];
@@ -90,7 +92,7 @@ export async function measureOverlap(
     ]);
     return { name, chunks, ...Object.fromEntries(paired), map: maps[index] } as SettingOverlap;
   });
-  return { model: embedder.model, map, settings: overlaps };
+  return { model: embedder.model, baseline: comparison.baseline.name, map, settings: overlaps };
 }
 
 function chunksOf(setting: Population, comparison: Comparison, most: number): Chunk[] {

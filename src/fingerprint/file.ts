@@ -26,7 +26,12 @@ export function* fingerprintLines({ signature, baseline, shard, settings }: Fing
     signature: formatSignature(signature),
     baseline,
     shard,
-    settings: settings.map(({ name, conversations }) => ({ name, conversations: conversations.length })),
+    settings: settings.map(({ name, conversations, member, textRates }) => ({
+      name,
+      conversations: conversations.length,
+      member,
+      textRates,
+    })),
   };
   yield `${JSON.stringify(header)}\n`;
   for (const { name, conversations } of settings) {
@@ -74,9 +79,9 @@ export async function loadFingerprint(path: string): Promise<Fingerprint> {
   }
 
   const signature = parseSignature(header.signature);
-  const populations = header.settings.map(({ name, conversations: promised }): Population => {
+  const populations = header.settings.map(({ name, conversations: promised, member, textRates }): Population => {
     const conversations = (settings.get(name) as Entry[]).sort(byContent);
-    if (conversations.length === promised) return { name, signature, conversations, file: path };
+    if (conversations.length === promised) return { name, signature, conversations, member, textRates, file: path };
     throw new PsifiError(
       `${path}: its header lists ${counted(promised, "conversation")} of "${name}", and it holds ${conversations.length}. ` +
         "It was cut short or edited: save it again with psifi fingerprint.",
@@ -101,7 +106,7 @@ export interface Header extends Pick<Fingerprint, "baseline" | "shard"> {
   kind: "fingerprint";
   schema: number;
   signature: string;
-  settings: { name: string; conversations: number }[];
+  settings: (Pick<Population, "name" | "member" | "textRates"> & { conversations: number })[];
 }
 
 const COUNT_ARRAYS = ["words", "characters", "sentences", ...MARKER_KINDS];
@@ -118,6 +123,8 @@ function headerFault(header: Partial<Header> | null): string | undefined {
   const isListed =
     Array.isArray(settings) && settings.every((each) => isText(each?.name) && isCount(each.conversations));
   if (!isListed) return "its header does not list its settings";
+  if (settings.some(({ textRates }) => textRates && textRates.length !== KEPT_TURNS))
+    return "its text rates are damaged";
   if (shard && !(isCount(shard.index) && isCount(shard.count) && isText(shard.input))) return "its shard is damaged";
   return baseline === undefined || isText(baseline) ? undefined : "its baseline is not a name";
 }

@@ -33,10 +33,20 @@ export interface MeasureOptions extends ReadOptions, LlmOptions, Listener {
   jobs?: number;
 }
 
+/** Which part of the user's own people is the baseline. */
+export interface OwnBaselineOptions {
+  /** Only the conversations whose metadata fields have these values. */
+  baselineWhere?: Record<string, string>;
+  /** Leave this many patient turns, the goodbyes, off the end of each conversation. Default: 0. */
+  baselineClosingTurns?: number;
+}
+
 /** How a fingerprint is scored. */
-export interface ScoreOptions extends MeasureOptions {
-  /** A shipped baseline's name, or transcripts or a fingerprint of the user's own people. */
-  baseline?: Input;
+export interface ScoreOptions extends MeasureOptions, OwnBaselineOptions {
+  /** A shipped baseline's or panel's name, or the user's own people as transcripts or a fingerprint. Several make a panel. */
+  baseline?: Input | readonly Input[];
+  /** Lets findings quote words that only the user's own baseline has. */
+  quoteBaseline?: boolean;
   /** Score only these; overall is then their mean. */
   dimensions?: readonly DimensionName[];
   /** Seeds every resample. Default: 0. */

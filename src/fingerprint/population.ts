@@ -2,6 +2,7 @@ import type { Measurements } from "../instruments/measurements.ts";
 import type { Signature } from "../instruments/signature.ts";
 import { compareText } from "../io/grouping.ts";
 import { shortHash } from "../io/hash.ts";
+import type { Rate } from "../stats/rate.ts";
 import type { ReadNotes } from "../transcripts/reading.ts";
 import type { Sample } from "./sample.ts";
 
@@ -29,6 +30,10 @@ export interface Population {
   /** These two are present when the population was read from transcripts. */
   sample?: Sample;
   notes?: ReadNotes;
+  /** In a snapshot, the version of the panel's member that it is checked against. */
+  member?: string;
+  /** In a fingerprint saved as a baseline, the rates over its first turn, its first two, and so on. */
+  textRates?: TextRates[];
   /** The user's fingerprint file that it was loaded from. */
   file?: string;
 }
@@ -65,4 +70,12 @@ export function contentHash(conversations: readonly Entry[]): string {
 
 export function countTurns(conversations: readonly Measurements[]): number {
   return conversations.reduce((total, conversation) => total + conversation.patientTurns, 0);
+}
+
+/** The rates that need text to measure, by name. Null where the text has nothing to count. */
+export type TextRates = Record<string, Rate | null>;
+
+/** The value of a metadata field that was kept; null for a conversation without it. */
+export function fieldOf({ metadata }: Entry, field: string): string | null {
+  return metadata && Object.hasOwn(metadata, field) ? metadata[field] : null;
 }

@@ -72,3 +72,14 @@ export function turnsInContext({ messages }: Conversation, scanned: readonly Sca
   }
   return turns;
 }
+
+/** A conversation as if it had ended `closing` turns sooner, which is sound since no count depends on later turns. */
+export function withoutLastTurns<Whole extends Measurements>(whole: Whole, closing: number): Whole {
+  const patientTurns = whole.patientTurns - closing;
+  // The totals of a conversation that is still longer than its arrays cannot be worked out again.
+  if (patientTurns > KEPT_TURNS) return { ...whole, patientTurns };
+  const turns = { ...whole.turns };
+  for (const name in turns) turns[name] = turns[name]?.slice(0, patientTurns);
+  const words = turns.words.reduce((total, count) => total + count, 0);
+  return { ...whole, patientTurns, words, mtld: turns.mtld[patientTurns - 1], turns };
+}

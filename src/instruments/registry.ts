@@ -8,7 +8,7 @@ import type { Labeler } from "./labelers/labeler.ts";
 import { givenLabeler, isLlmLabeler, noLabeler } from "./labelers/labeler.ts";
 import type { Method } from "./methods/method.ts";
 import { psiBench1 } from "./methods/psi-bench.ts";
-import { standard1 } from "./methods/standard.ts";
+import { standard1, standard2 } from "./methods/standard.ts";
 import type { Signature } from "./signature.ts";
 import { parseSignature } from "./signature.ts";
 /**
@@ -16,7 +16,7 @@ import { parseSignature } from "./signature.ts";
  * side here. Each list has the newest first: that is what a plain name, such as `builtin`, finds.
  */
 
-export const METHODS = [standard1, psiBench1];
+export const METHODS = [standard2, standard1, psiBench1];
 export const LABELERS: Labeler[] = [builtin1, givenLabeler, noLabeler];
 export const HABIT_COUNTERS: Habits[] = [habits1];
 

@@ -1,7 +1,7 @@
 import type { LabelKind, LabelSet } from "../transcripts/labels.ts";
 import { LABEL_SET_NAMES } from "../transcripts/labels.ts";
 import type { DiversityFigures } from "./dimensions/diversity.ts";
-import type { Lengths, TurnLengths } from "./dimensions/length.ts";
+import type { LengthFigures, TurnLengths } from "./dimensions/length.ts";
 import type { MarkerFigures } from "./dimensions/markers.ts";
 import type { ProgressionFigures, Shares } from "./dimensions/progression.ts";
 import { labelShares } from "./dimensions/progression.ts";
@@ -18,7 +18,7 @@ export interface TurnStats extends TurnLengths, SharesBySet {
 }
 
 /** The plain statistics of a baseline or a setting, over its scored turns. */
-export interface Stats extends Lengths, SharesBySet {
+export interface Stats extends Omit<LengthFigures, "byTurn">, SharesBySet {
   mtldMedian: number | null;
   mtld: DiversityFigures;
   markers: MarkerFigures;

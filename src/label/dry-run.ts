@@ -1,4 +1,4 @@
-import { openBaseline } from "../baselines/open.ts";
+import { openPanel } from "../baselines/open.ts";
 import { openInputs } from "../fingerprint/inputs.ts";
 import { readAll, toLabel } from "../fingerprint/measure.ts";
 import type { ScoreOptions } from "../fingerprint/plan.ts";
@@ -25,8 +25,8 @@ export async function dryRun(
   const texts = await readAll((await openInputs(inputs)).transcripts, options);
   if (against) texts.push(...(await readAll((await openInputs([against], "against")).transcripts, options)));
   if (scored) {
-    const baseline = await openBaseline(options.baseline, plan, options);
-    texts.push(...(await readAll(baseline.inputs.transcripts, baseline.options)));
+    const { members } = await openPanel(options.baseline, plan, options);
+    for (const member of members) texts.push(...(await readAll(member.inputs.transcripts, member.options)));
   }
   const shard = options.shard === undefined ? undefined : parseShard(options.shard);
   const calls = planLabelling(toLabel(texts, { ...plan, shard }), { ...options, turns: options.turns ?? turns });

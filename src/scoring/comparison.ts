@@ -1,4 +1,5 @@
-import type { Baseline, LoadedBaseline } from "../baselines/open.ts";
+import type { Baseline } from "../baselines/member.ts";
+import type { Panel } from "../baselines/open.ts";
 import type { MeasuringPlan, ScoreOptions } from "../fingerprint/plan.ts";
 import type { Population } from "../fingerprint/population.ts";
 import type { Run } from "../instruments/dimensions/dimension.ts";
@@ -9,7 +10,9 @@ import { dimensionNamesOf, methodNamed } from "../instruments/registry.ts";
 /** The terms on which every setting in a run is scored. */
 export interface Comparison {
   method: Method;
+  /** The member of the panel that is being scored against. */
   baseline: Baseline;
+  panel: Panel;
   run: Run;
   /** Those that overall is the mean of. */
   dimensions: readonly DimensionName[];
@@ -23,16 +26,24 @@ export function cutFor({ method, baseline, turns }: Comparison, ...settings: rea
   return method.cutAt(turns, [baseline.conversations, ...settings.map((setting) => setting.conversations)]);
 }
 
+/** The same terms, against another member of the panel. */
+export function againstMember(comparison: Comparison, baseline: Baseline): Comparison {
+  return { ...comparison, baseline, run: { ...comparison.run, baseline: baseline.conversations } };
+}
+
+/** Against the panel's first member, until `nearestOf` chooses. */
 export function comparisonOf(
   settings: readonly Population[],
-  { baseline }: LoadedBaseline,
+  panel: Panel,
   plan: MeasuringPlan,
   { dimensions, turns, seed = 0 }: ScoreOptions,
 ): Comparison {
+  const [baseline] = panel.members;
   const method = methodNamed(plan.signature.method);
   return {
     method,
     baseline,
+    panel,
     run: { baseline: baseline.conversations, settings: settings.map((setting) => setting.conversations) },
     dimensions: dimensionNamesOf(method).filter((name) => dimensions?.includes(name) ?? true),
     turns,

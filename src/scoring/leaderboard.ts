@@ -1,16 +1,20 @@
-import type { Entry, Population } from "../fingerprint/population.ts";
+import { loadPeopleElsewhere } from "../baselines/open.ts";
+import type { Population } from "../fingerprint/population.ts";
+import { fieldOf } from "../fingerprint/population.ts";
 import { populationWarnings } from "../fingerprint/warnings.ts";
 import { LEAST_CONVERSATIONS, RELATIVE_SCORES } from "../instruments/methods/method.ts";
 import type { DimensionName } from "../instruments/registry.ts";
 import { PsifiError } from "../io/errors.ts";
-import { compareText } from "../io/grouping.ts";
+import { compareText, largest } from "../io/grouping.ts";
 import { type Listener, mapWithProgress } from "../io/listener.ts";
 import { counted, listed } from "../io/wording.ts";
 import { LABEL_KINDS } from "../transcripts/labels.ts";
-import { type Comparison, cutFor } from "./comparison.ts";
+import { againstMember, type Comparison, cutFor } from "./comparison.ts";
+import type { Nearest } from "./nearest.ts";
+import { elsewhereMark, nearestOf } from "./nearest.ts";
 import { isWithheld, NOT_ASKED } from "./obstacles.ts";
 import { rankSettings } from "./rank.ts";
-import type { ScoredSetting, Slice, Standings } from "./result.ts";
+import type { Elsewhere, ScoredSetting, Slice, Standings } from "./result.ts";
 import { type Scored, scoreSetting } from "./score.ts";
 import { humanBand, provenanceOf, summarise, summariseBaseline } from "./summary.ts";
 
@@ -26,27 +30,32 @@ export async function leaderboard(
   comparison: Comparison,
   extras: Extras,
 ): Promise<Standings> {
-  const { method, baseline } = comparison;
-  const scored = new Map(
-    await mapWithProgress(
-      "Scoring",
-      settings,
-      (setting) => [setting, scoreSetting(setting, comparison)] as const,
-      extras,
-    ),
-  );
-  const { rankings, warnings: rankWarnings } = rankSettings(scored, comparison);
+  const { method, panel } = comparison;
+  const score = (setting: Population): [Population, Scored & Nearest] => {
+    const nearest = nearestOf(setting, comparison);
+    return [setting, { ...nearest, ...scoreSetting(setting, nearest.comparison) }];
+  };
+  const scored = new Map(await mapWithProgress("Scoring", settings, score, extras));
+  const { rankings, pairwise, warnings: rankWarnings } = rankSettings(scored, method);
 
-  const rows = settings.map((setting): ScoredSetting => {
-    const { name, ...summary } = summarise(setting, comparison, cutFor(comparison, setting));
-    const { stats, ...counts } = summary;
+  const outsiders = method.isRelative ? [] : await loadPeopleElsewhere(panel, settings[0].signature);
+  const marks = new Map<string, Elsewhere>();
+  const rows = [...scored].map(([setting, { comparison: own, scores, overalls }]): ScoredSetting => {
+    const turns = cutFor(own, setting);
+    const { name, stats, ...counts } = summarise(setting, own, turns);
+    const size = `${counts.conversations} ${turns}`;
+    const elsewhere = marks.get(size) ?? elsewhereMark(outsiders, comparison, counts.conversations, turns);
+    marks.set(size, elsewhere);
     return {
       name,
       ...(rankings.get(setting) ?? { rank: null, matched: null, tiedWith: [] }),
       ...counts,
-      scores: (scored.get(setting) as Scored).scores,
+      nearest: own.baseline.name,
+      overalls,
+      scores,
+      elsewhere,
       stats,
-      slices: (extras.by ?? []).flatMap((field) => slicesOf(setting, field, comparison)),
+      slices: (extras.by ?? []).flatMap((field) => slicesOf(setting, field, own)),
     };
   });
   rows.sort((a, b) => (a.rank ?? rows.length + 1) - (b.rank ?? rows.length + 1) || compareText(a.name, b.name));
@@ -58,17 +67,25 @@ export async function leaderboard(
     ...rankWarnings,
     ...(method.isRelative ? [RELATIVE_SCORES] : []),
   ];
-  const people = summariseBaseline(comparison, cutFor(comparison));
-  const band = humanBand(
-    baseline.conversations,
-    people.stats,
-    rows.map((row) => row.stats),
-  );
+  const baselines = panel.members.map((member) => {
+    const against = againstMember(comparison, member);
+    const people = summariseBaseline(against, cutFor(against));
+    return {
+      ...people,
+      band: humanBand(
+        member.conversations,
+        people.stats,
+        rows.map((row) => row.stats),
+      ),
+    };
+  });
   return {
     ...provenanceOf(settings, comparison, extras.note, warnings),
-    incomplete: settings.some((setting) => isWithheld(setting, comparison)),
+    incomplete: [...scored].some(([setting, own]) => isWithheld(setting, own.comparison)),
     tokens: method.tokens,
-    baseline: { ...people, band },
+    baseline: largest(baselines, ({ name }) => rows.filter(({ nearest }) => nearest === name).length),
+    baselines,
+    pairwise,
     settings: rows,
   };
 }
@@ -100,10 +117,6 @@ export function slicesOf(setting: Population, field: string, comparison: Compari
       const { scores } = scoreSetting({ ...setting, conversations }, comparison);
       return { field, value, conversations: conversations.length, scores };
     });
-}
-
-function fieldOf({ metadata }: Entry, field: string): string | null {
-  return metadata && Object.hasOwn(metadata, field) ? metadata[field] : null;
 }
 
 /** Says why scores are missing, and what the others leave out. Settings with the same warning share it. */

@@ -1,4 +1,4 @@
-import type { Baseline } from "../baselines/open.ts";
+import type { Baseline } from "../baselines/member.ts";
 import type { Population } from "../fingerprint/population.ts";
 import { isLlmLabeler } from "../instruments/labelers/labeler.ts";
 import { DEFAULT_TURNS, LEAST_CONVERSATIONS } from "../instruments/methods/method.ts";
@@ -79,7 +79,7 @@ function remedy(part: string, setting: Population, baseline: Baseline): string {
   if (setting.file) return `Rebuild it: ${rebuild(setting, baseline)}`;
   if (baseline.file) return `Rebuild the baseline: ${rebuild(baseline, setting)}`;
   if (part === "labeler") return "Use --labeler builtin, or labelled transcripts of people as --baseline";
-  return `Get the baseline's text, so that it can be measured again: psifi corpus get ${baseline.name}`;
+  return `The baseline must be measured again${"remedy" in baseline.text ? `, and ${baseline.text.remedy}` : ""}`;
 }
 
 /** The flag that measures with this part of a signature. */

@@ -1,15 +1,20 @@
-import { mean } from "simple-statistics";
+import { errorFunction } from "simple-statistics";
 import { contentHash, type Population } from "../fingerprint/population.ts";
 import { distrustOf } from "../instruments/habits/integrity.ts";
+import type { Method } from "../instruments/methods/method.ts";
+import { compareText } from "../io/grouping.ts";
 import { Z_95 } from "../stats/bootstrap.ts";
-import { sampleOf, seededRandom } from "../stats/random.ts";
+import { seededRandom } from "../stats/random.ts";
+import { criticalValue } from "../stats/rate.ts";
 import { type Comparison, cutFor } from "./comparison.ts";
-import type { Ranking } from "./result.ts";
-import { drawsFor, prepareScoring, resampledScores, type Scored, standardErrorOf } from "./score.ts";
-import { valuesOf } from "./scorer.ts";
+import type { PairwiseDifference, Ranking } from "./result.ts";
+import { drawsFor, prepareScoring, resampledScores, type Scored, standardErrorOf, subsampledOverall } from "./score.ts";
+
+const ALPHA = 0.05;
 
 interface Standing {
   setting: Population;
+  comparison: Comparison;
   overall: number;
   standardError: number;
 }
@@ -20,27 +25,34 @@ interface Standing {
  */
 export function rankSettings(
   scored: ReadonlyMap<Population, Scored>,
-  comparison: Comparison,
-): { rankings: Map<Population, Ranking>; warnings: string[] } {
-  const own = [...scored].flatMap(([setting, { scores, standardError }]) =>
-    scores.overall.value === null ? [] : [{ setting, overall: scores.overall.value, standardError }],
+  { isRelative, ties: tieRule }: Method,
+): { rankings: Map<Population, Ranking>; pairwise: PairwiseDifference[]; warnings: string[] } {
+  const own = [...scored].flatMap(([setting, { comparison, scores, standardError }]) =>
+    scores.overall.value === null ? [] : [{ setting, comparison, overall: scores.overall.value, standardError }],
   );
   const settings = own.map(({ setting }) => setting);
-  const turns = cutFor(comparison, ...settings);
+  const turns = Math.min(...own.map(({ setting, comparison }) => cutFor(comparison, setting)));
   const conversations = Math.min(...settings.map((setting) => setting.conversations.length));
-  const isUneven = (setting: Population): boolean =>
+  const isUneven = ({ setting, comparison }: Standing): boolean =>
     setting.conversations.length > conversations || cutFor(comparison, setting) > turns;
 
   // Scores that are relative to the run do not carry over to a subsample of it.
-  const needsMatching = !comparison.method.isRelative && settings.some(isUneven);
+  const needsMatching = !isRelative && own.some(isUneven);
   const matched = own.map((standing) =>
-    needsMatching && isUneven(standing.setting) ? match(standing, comparison, turns, conversations) : standing,
+    needsMatching && isUneven(standing) ? match(standing, turns, conversations) : standing,
   );
   const isMatched = matched.every((standing) => standing !== undefined);
   const standings = isMatched ? matched : own;
 
   // Nonsense can score well, so a setting with an integrity fault ranks below every sound one, and ties with none of them.
   const untrusted = new Set(settings.filter(({ conversations }) => distrustOf(conversations)));
+  const best = standings.toSorted((a, b) => b.overall - a.overall || compareText(a.setting.name, b.setting.name));
+  const pairs = best.flatMap((first, place) => best.slice(place + 1).map((second) => [first, second]));
+  const allowingForAll = criticalValue(ALPHA / Math.max(1, pairs.length), Infinity);
+  const critical = tieRule === "all pairs" ? allowingForAll : Z_95;
+  const differ = (first: Standing, second: Standing): boolean =>
+    Math.abs(first.overall - second.overall) > critical * Math.hypot(first.standardError, second.standardError);
+
   const rankings = new Map<Population, Ranking>();
   for (const standing of standings) {
     const { overall } = standing;
@@ -54,27 +66,39 @@ export function rankSettings(
     });
   }
   const unmatched = `Ranks compare settings of unlike length, since not all can be scored on the ${turns} turns that they share.`;
-  return { rankings, warnings: isMatched ? [] : [unmatched] };
+  const pairwise = pairs.map(([first, second]) => differenceOf(first, second, allowingForAll, pairs.length));
+  return { rankings, pairwise, warnings: isMatched ? [] : [unmatched] };
 }
 
-function match(standing: Standing, comparison: Comparison, turns: number, size: number): Standing | undefined {
-  const { setting } = standing;
+function match(standing: Standing, turns: number, size: number): Standing | undefined {
+  const { setting, comparison } = standing;
   const prepared = prepareScoring(setting, comparison, turns);
-  const { scorer, rows, baseline, outcomes } = prepared;
-  if (typeof outcomes.overall === "string") return undefined;
+  if (typeof prepared.outcomes.overall === "string") return undefined;
   const random = seededRandom("rank", comparison.seed, contentHash(setting.conversations));
-  const subsamples = Array.from({ length: rows.length > size ? drawsFor(size) : 1 }, () =>
-    scorer.score(scorer.cells.sum(sampleOf(rows, size, random)), baseline),
-  );
-  const overalls = valuesOf(subsamples, "overall");
-  if (overalls.length === 0) return undefined;
+  const overall = subsampledOverall(prepared, size, drawsFor(size), random);
+  if (overall === undefined) return undefined;
   const standardError =
     turns < cutFor(comparison, setting)
       ? standardErrorOf(resampledScores(prepared, random), "overall")
       : standing.standardError;
-  return { setting, overall: mean(overalls), standardError };
+  return { ...standing, overall, standardError };
 }
 
-function differ(first: Standing, second: Standing): boolean {
-  return Math.abs(first.overall - second.overall) > Z_95 * Math.hypot(first.standardError, second.standardError);
+/**
+ * A z-test of two independent scores: z = difference / sqrt(SE1² + SE2²). By Bonferroni's correction p is multiplied by
+ * the number of pairs, and all the intervals hold at once 19 times in 20.
+ */
+function differenceOf(first: Standing, second: Standing, critical: number, pairs: number): PairwiseDifference {
+  const difference = first.overall - second.overall;
+  const error = Math.hypot(first.standardError, second.standardError);
+  const z = difference === 0 ? 0 : difference / error;
+  return {
+    first: first.setting.name,
+    second: second.setting.name,
+    difference,
+    low: difference - critical * error,
+    high: difference + critical * error,
+    p: Math.min(1, Math.max(0, pairs * (1 - errorFunction(z / Math.SQRT2)))),
+    differs: z > critical,
+  };
 }

@@ -79,9 +79,28 @@ export interface Ranking {
   tiedWith: string[];
 }
 
+/** The overall of real people who are in no baseline, at the setting's size and length, from the lowest to the highest. */
+export type Elsewhere = { sets: { name: string; conversations: number; overall: number }[] } & (
+  | (Range & { reason?: undefined })
+  | { low: null; high: null; reason: string }
+);
+
 export interface ScoredSetting extends PopulationSummary, Ranking {
+  /** The population that the scores are against, and the overall against each in the panel. */
+  nearest: string;
+  overalls: Record<string, number | null>;
   scores: Scores;
+  elsewhere: Elsewhere;
   slices: Slice[];
+}
+
+/** The overall that `first` is ranked by, less that of `second`. The interval and `p` allow for the number of pairs. */
+export interface PairwiseDifference extends Range {
+  first: string;
+  second: string;
+  difference: number;
+  p: number;
+  differs: boolean;
 }
 
 export interface Standings extends Provenance {
@@ -89,7 +108,10 @@ export interface Standings extends Provenance {
   incomplete: boolean;
   /** What marker rates are per 1,000 of. */
   tokens: string;
+  /** The member of the panel that is nearest to most settings, and then every member. */
   baseline: BaselineSummary & { band: TurnBand[] };
+  baselines: Standings["baseline"][];
+  pairwise: PairwiseDifference[];
   /** Best first. */
   settings: ScoredSetting[];
 }

@@ -1,17 +1,19 @@
-import { quantile, sampleStandardDeviation } from "simple-statistics";
+import { mean, quantile, sampleStandardDeviation } from "simple-statistics";
 import { contentHash, type Population } from "../fingerprint/population.ts";
 import type { Measurements } from "../instruments/measurements.ts";
 import type { ScoreName } from "../instruments/registry.ts";
 import { scoreNamesOf } from "../instruments/registry.ts";
 import { bootstrap, drawnUnits, Z_95 } from "../stats/bootstrap.ts";
 import { addRow } from "../stats/counts.ts";
-import { type Random, seededRandom, shuffle } from "../stats/random.ts";
+import { type Random, sampleOf, seededRandom, shuffle } from "../stats/random.ts";
 import { type Comparison, cutFor } from "./comparison.ts";
 import { obstaclesTo } from "./obstacles.ts";
 import type { HumanRange, Score, Scores } from "./result.ts";
 import { type Outcomes, Scorer, valuesOf } from "./scorer.ts";
 
 export interface Scored {
+  /** The terms that it was scored on. */
+  comparison: Comparison;
   scores: Scores;
   /** Of overall, for telling ranks apart. */
   standardError: number;
@@ -36,6 +38,7 @@ export function scoreSetting(setting: Population, comparison: Comparison): Score
     return { value, low, high, human: rangeOf(valuesOf(human, name)) };
   };
   return {
+    comparison,
     scores: Object.fromEntries(names.map((name) => [name, scoreOf(name)])) as Scores,
     standardError: standardErrorOf(resampled, "overall"),
   };
@@ -124,4 +127,18 @@ export function resampledScores({ scorer, rows, baseline }: Prepared, random: Ra
   return bootstrap([rows.length], drawsFor(rows.length), random, (drawn) =>
     scorer.score(scorer.cells.sumOfDrawn(rows, drawn), baseline),
   );
+}
+
+/** The mean overall of subsamples of `size` conversations, drawn without replacement; undefined if none has one. */
+export function subsampledOverall(
+  { scorer, rows, baseline }: Prepared,
+  size: number,
+  draws: number,
+  random: Random,
+): number | undefined {
+  const subsamples = Array.from({ length: rows.length > size ? draws : 1 }, () =>
+    scorer.score(scorer.cells.sum(sampleOf(rows, size, random)), baseline),
+  );
+  const overalls = valuesOf(subsamples, "overall");
+  return overalls.length > 0 ? mean(overalls) : undefined;
 }

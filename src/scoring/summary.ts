@@ -31,7 +31,7 @@ export function summariseBaseline(comparison: Comparison, turns: number): Baseli
 
 export function provenanceOf(
   settings: readonly Population[],
-  { method, baseline, turns, seed, dimensions }: Comparison,
+  { method, panel, turns, seed, dimensions }: Comparison,
   note: string | undefined,
   warnings: readonly string[],
 ): Provenance {
@@ -39,7 +39,7 @@ export function provenanceOf(
   return {
     schema: 1,
     version: VERSION,
-    signature: formatSignature({ ...signature, baseline: baseline.version }),
+    signature: formatSignature({ ...signature, baseline: panel.version }),
     note: note ?? null,
     options: {
       method: familyOf(method.version) as MethodName,

@@ -1,12 +1,14 @@
 import { PsifiError } from "../io/errors.ts";
-import { type ScannedText, scan } from "./scan.ts";
+import { type ScannedText, scan, scanNormalised } from "./scan.ts";
 import { perWord, type Word } from "./vocabulary.ts";
 
-/** A word list: lower-case words, phrases, `stem*`s and bare punctuation. */
+/** A word list: lower-case words, phrases, `stem*`s and bare punctuation; and `!exceptions`, which keep their case. */
 export interface Lexicon {
   name: string;
   entries: string[];
 }
+
+const EXCEPTION = /^!(?=\p{L})/u;
 
 /** One entry a line; `#` starts a comment. */
 export function parseLexicon(text: string, file: string): string[] {
@@ -20,7 +22,8 @@ export function parseLexicon(text: string, file: string): string[] {
       .trim();
     const fault = faultOf(entry);
     if (fault) throw new PsifiError(`${file}:${index + 1}: "${entry.slice(0, 60)}" ${fault}.`);
-    if (entry) entries.add(entry.toLowerCase().replace(/[‘’ʼ]/g, "'").replace(/\s+/g, " "));
+    if (entry)
+      entries.add((EXCEPTION.test(entry) ? entry : entry.toLowerCase()).replace(/[‘’ʼ]/g, "'").replace(/\s+/g, " "));
   }
   if (entries.size === 0) throw new PsifiError(`${file}: the lexicon is empty. Write one word or phrase a line.`);
   return [...entries];
@@ -43,10 +46,18 @@ export class LexiconMatcher {
   private readonly phrasesFrom: (word: Word) => Part[][] | null;
   private readonly punctuation: RegExp | undefined;
 
+  private readonly exceptions: RegExp | undefined;
+
   constructor(entries: readonly string[]) {
+    const exceptions = entries.filter((entry) => EXCEPTION.test(entry));
+    if (exceptions.length > 0)
+      this.exceptions = new RegExp(
+        `\\b(?:${exceptions.map((entry) => escapeRegExp(entry.slice(1))).join("|")})\\b`,
+        "g",
+      );
     const byFirstPart = new Map<string, Part[][]>();
     const marks = new Set<string>();
-    for (const entry of entries) {
+    for (const entry of entries.filter((each) => !exceptions.includes(each))) {
       const parts = partsOf(entry);
       if (parts.length === 0) marks.add(escapeRegExp(entry.normalize("NFKC")));
       else {
@@ -67,7 +78,18 @@ export class LexiconMatcher {
   }
 
   /** Counts the matches, and tells `onWords` the range in `words` of each that is made of words. */
-  count({ text, words, sentences }: ScannedText, onWords?: (start: number, end: number) => void): number {
+  count(scanned: ScannedText, onWords?: (start: number, end: number) => void): number {
+    const count = this.countAll(scanned);
+    if (count === 0 || (!this.exceptions && !onWords)) return count;
+    // Each word of an exception is replaced by another, so that the rest keep their places.
+    const text = this.exceptions
+      ? scanned.text.replace(this.exceptions, (phrase) => phrase.replace(/\p{L}/gu, "x"))
+      : scanned.text;
+    if (text === scanned.text && !onWords) return count;
+    return this.countAll(text === scanned.text ? scanned : scanNormalised({ ...scanned, text }), onWords);
+  }
+
+  private countAll({ text, words, sentences }: ScannedText, onWords?: (start: number, end: number) => void): number {
     let count = (this.punctuation && text.match(this.punctuation)?.length) ?? 0;
     let index = 0;
     for (const { end } of sentences) {

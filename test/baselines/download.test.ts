@@ -86,5 +86,7 @@ test("the terms come first, and there is no text until it is fetched", async () 
   await expect(getCorpus("pooled", { from, onNotice })).rejects.toThrow("no such file or folder");
   expect(onNotice.mock.calls[0][0]).toMatch(/^ESConv.*CC BY-NC 4\.0.*\nAnnoMI/);
   expect(await baselineText("pooled")).toBeUndefined();
-  await expect(getCorpus("__proto__", { from })).rejects.toThrow("Use esconv-depression, esconv, annomi or pooled");
+  await expect(getCorpus("__proto__", { from })).rejects.toThrow(
+    "Use esconv-depression, mibot, annomi, esconv or pooled",
+  );
 });

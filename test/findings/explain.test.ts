@@ -9,8 +9,9 @@ const people = populationOf("people", measured(text));
 const settingOf = (conversations) => populationOf("simulator", measured(conversations));
 const simulator = (alter, count = 30) => settingOf(cohort("simulator", count, alter));
 const fromCounts = async (setting, terms, baseline = people) =>
-  (await explain([setting], comparisonWith(baseline, terms), undefined))[0];
-const withText = async (setting) => (await explain([setting], comparisonWith(people), text))[0];
+  (await explain([[setting, comparisonWith(baseline, terms)]]))[0];
+const withText = async (setting) =>
+  (await explain([[setting, comparisonWith(people, { text })]], { quoteBaseline: true }))[0];
 const kindsOf = (items) => items.map(({ kind }) => kind);
 const ofKind = (items, kind) => items.find((item) => item.kind === kind);
 
@@ -76,7 +77,11 @@ describe("findings from counts", () => {
 
   test("a setting's findings do not depend on the rest of the run", async () => {
     const shorter = settingOf(cohort("short", 20, undefined, 4));
-    const together = await explain([shorter, early, sighing], comparisonWith(people), text);
+    const comparison = comparisonWith(people, { text });
+    const together = await explain(
+      [shorter, early, sighing].map((each) => [each, comparison]),
+      { quoteBaseline: true },
+    );
     expect(together[2]).toEqual(await withText(sighing));
   });
 });

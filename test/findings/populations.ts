@@ -10,7 +10,11 @@ const plan = await planMeasuring({ labeler: "given" });
 /** Every conversation beside its numbers. */
 export function measured(records, labeler = "given") {
   const conversations = records.map((record) => ({ metadata: {}, ...record }));
-  return measureTexts([{ name: "", conversations }], { ...plan, labeler, sampleSize: Infinity })[0].excerpts;
+  return measureTexts([{ name: "", conversations }], {
+    ...plan,
+    signature: { ...plan.signature, labeler },
+    sampleSize: Infinity,
+  })[0].excerpts;
 }
 
 export function populationOf(name, excerpts) {
@@ -18,12 +22,14 @@ export function populationOf(name, excerpts) {
   return { name, signature: plan.signature, conversations, sample: drawSample(excerpts, plan.sampleSize) };
 }
 
-export function comparisonWith(people, terms = {}) {
-  const baseline = { version: "own-test", about: null, ...people };
+export function comparisonWith(people, { text = undefined, ...terms } = {}) {
+  const baseline = { version: "own-test", about: null, text: text ?? { remedy: "it is a fingerprint" }, ...people };
+  const panel = { version: baseline.version, members: [baseline] };
   const run = { baseline: people.conversations, settings: [] };
   return {
     method: standard1,
     baseline,
+    panel,
     run,
     dimensions: Object.keys(standard1.dimensions),
     turns: undefined,

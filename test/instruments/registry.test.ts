@@ -33,7 +33,7 @@ describe("in a later psifi, with a new labeler, new habits and a method with a s
       export default { ...habits1, version: "habits-99", count: (turns) => ({ ...habits1.count(turns), roleBreak: turns.map(() => 1) }) };`,
     METHODS: `import { standard1 } from "./methods/standard.js";
       const sixth = { title: "Sixth", hint: "", heading: "The sixth", term: "", lead: "", formula: "It is 42.", restsOn: [],
-        tally: () => ({ count() {}, score: () => 42 }), describe: () => ({}), moved: () => "nothing" };
+        tally: () => ({ count() {}, score: () => 42 }), describe: () => ({}), statistics: () => [] };
       export default { ...standard1, version: "standard-99", keeps: [], dimensions: { ...standard1.dimensions, sixth } };`,
   };
   const copy = join(folder, "later");

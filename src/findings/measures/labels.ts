@@ -1,7 +1,8 @@
 /** NEP and valence: which way a setting leans, and when. */
 
+import { sum } from "simple-statistics";
 import { KEPT_TURNS } from "../../instruments/measurements.ts";
-import { LABEL_CLASSES, type LabelKind, type Nep, type Valence } from "../../transcripts/labels.ts";
+import { LABEL_CLASSES, LABEL_SETS, type LabelKind, type Nep, type Valence } from "../../transcripts/labels.ts";
 import { advice } from "../finding.ts";
 import { PERCENT } from "../units.ts";
 import { type Count, type Measure, overTurns, turnsWith } from "./measure.ts";
@@ -120,6 +121,20 @@ const NEVER_NEUTRAL = advice(
   "Try telling the patient to answer factual questions with plain facts.",
 );
 
+const ONLY_SAD = advice(
+  "only-sad",
+  "emotion",
+  "Is only ever sad",
+  "Try letting the patient be irritated, ashamed or afraid as well, at other people and at the therapist too.",
+);
+const NEVER_ANGRY = advice(
+  "never-angry",
+  "emotion",
+  "Is never angry",
+  "Try giving the patient someone or something to resent, and letting it be short with the therapist.",
+);
+const UNPLEASANT = ["sadness", "fear", "anger", "disgust"] as const;
+
 export const LABEL_MEASURES: Measure[] = [
   ...[OPENING, MIDDLE].map((stage) => share("nep", "change", stage, { more: EARLY_CHANGE })),
   share("nep", "change", LATE, { more: LATE_CHANGE, less: NO_CHANGE }),
@@ -132,6 +147,8 @@ export const LABEL_MEASURES: Measure[] = [
   share("valence", "negative", WHOLE, { more: BLEAK, less: UNTROUBLED }),
   share("valence", "negative", LATE, { more: BLEAK }),
   share("valence", "neutral", WHOLE, { more: FLAT, less: NEVER_NEUTRAL }),
+  emotionShare("sadness", { more: ONLY_SAD }),
+  emotionShare("anger", { less: NEVER_ANGRY }),
 ];
 
 export function turnsLabelled(kind: LabelKind, label: Nep | Valence): Count {
@@ -153,5 +170,21 @@ function share(kind: LabelKind, label: Nep | Valence, stage: Stage, sides: Pick<
     what: (cut) => `# of ${turnsOf(cut)} are ${CALLED[label]}`,
     ...sides,
     ...overTurns((conversation, start, end) => count(conversation, Math.max(start, first - 1), Math.min(end, last))),
+  };
+}
+
+/** Among unpleasant feelings, so that it is the mix that is compared, and not how troubled the patient is. */
+function emotionShare(emotion: (typeof UNPLEASANT)[number], sides: Pick<Measure, "more" | "less">): Measure {
+  const turnsOf = (name: typeof emotion): Count =>
+    turnsWith("emotion", LABEL_SETS.emotion.indexOf(name), LABEL_SETS.emotion.indexOf(name));
+  const [own, all] = [turnsOf(emotion), UNPLEASANT.map(turnsOf)];
+  return {
+    needs: { dimension: "valence" },
+    appliesTo: (populations) =>
+      populations.every(({ conversations }) => conversations.some(({ turns }) => turns.emotion)),
+    unit: PERCENT,
+    what: () => `# of turns with an unpleasant feeling show ${emotion}`,
+    ...sides,
+    ...overTurns((...span) => [own(...span)[0], sum(all.map((count) => count(...span)[0]))]),
   };
 }

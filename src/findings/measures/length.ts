@@ -1,6 +1,7 @@
+import { lengthWithRhythm, stepsIn } from "../../instruments/dimensions/length.ts";
 import { wordsIn, wordsPerSentenceIn } from "../../instruments/measurements.ts";
 import { advice } from "../finding.ts";
-import { amountOf, PERCENT } from "../units.ts";
+import { amountOf, PERCENT, roundedFigure } from "../units.ts";
 import { type Count, type Measure, overTurns, turnsWith } from "./measure.ts";
 
 const SHORT_REPLY = 5;
@@ -61,6 +62,19 @@ export const LENGTH_MEASURES: Measure[] = [
       "Try telling the patient that a word or two is often a whole reply.",
     ),
     ...overTurns(turnsWith("words", 0, SHORT_REPLY)),
+  },
+  {
+    needs: { dimension: "length" },
+    appliesTo: (_, { dimensions }) => dimensions.length === lengthWithRhythm,
+    unit: { ...amountOf("mean step, in logs"), show: (step) => `${roundedFigure(100 * Math.expm1(step))}%` },
+    what: () => "a reply is typically # longer or shorter than the one before",
+    less: advice(
+      "even-length",
+      "rhythm",
+      "Every reply is about the same length",
+      "Try telling the patient to follow a long message with a short one, and to answer a closed question in a few words.",
+    ),
+    ...overTurns(stepsIn),
   },
 ];
 

@@ -1,3 +1,4 @@
+import type { Population } from "../../fingerprint/population.ts";
 import { keptTurns, type Measurements } from "../../instruments/measurements.ts";
 import type { Method } from "../../instruments/methods/method.ts";
 import type { DimensionName } from "../../instruments/registry.ts";
@@ -11,6 +12,8 @@ export type Count = (conversation: Measurements, start: number, end: number) => 
 /** A ratio of sums over conversations, in which a setting may differ from people. */
 export interface Measure {
   needs: { dimension: DimensionName } | { habit: string; kind: string };
+  /** Absent if it always does. A measure that does not apply is not tested, and so moves no released finding. */
+  appliesTo?(populations: readonly Population[], method: Method): boolean;
   unit: Unit;
   /** The evidence, with a # for the setting's figure. */
   what(turns: number): string;

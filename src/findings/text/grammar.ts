@@ -1,5 +1,5 @@
 /** First-person singular, hedges and tense. */
-import type { TextRates } from "../../baselines/shipped.ts";
+import type { TextRates } from "../../fingerprint/population.ts";
 import { rateOf, ratesDiffer } from "../../stats/rate.ts";
 import { type Advice, ALPHA, advice, against, type Example, type Finding, findingOf, LEAST_SIZE } from "../finding.ts";
 import { PER_THOUSAND_WORDS, PERCENT } from "../units.ts";

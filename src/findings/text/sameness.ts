@@ -3,7 +3,7 @@
  * conversations, are the same words: unlike a count of repeats, it does not grow with the amount of text.
  */
 import { sum } from "simple-statistics";
-import type { TextRates } from "../../baselines/shipped.ts";
+import type { TextRates } from "../../fingerprint/population.ts";
 import { listed } from "../../io/wording.ts";
 import { type Rate, rateOf, ratesDiffer } from "../../stats/rate.ts";
 import { type Advice, ALPHA, advice, against, type Finding, findingOf, LEAST_SIZE } from "../finding.ts";

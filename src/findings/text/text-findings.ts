@@ -1,7 +1,11 @@
-import { loadTextRates, type TextRates, type TextRatesFile } from "../../baselines/shipped.ts";
+import { baselineNamed, canFetchText, loadTextRates, type TextRatesFile } from "../../baselines/shipped.ts";
+import type { TextRates } from "../../fingerprint/population.ts";
 import { contentHash, type Population } from "../../fingerprint/population.ts";
+import { speaksOfRisk } from "../../instruments/habits/topics.ts";
+import { KEPT_TURNS } from "../../instruments/measurements.ts";
 import { DEFAULT_TURNS, LEAST_CONVERSATIONS } from "../../instruments/methods/method.ts";
 import type { Comparison } from "../../scoring/comparison.ts";
+import type { Random } from "../../stats/random.ts";
 import { seededRandom } from "../../stats/random.ts";
 import type { Conversation } from "../../transcripts/conversation.ts";
 import type { Explanation, Finding } from "../finding.ts";
@@ -19,29 +23,52 @@ import { SHORT_PHRASES, usageFindings } from "./usage.ts";
 const READ_CONVERSATIONS = 40;
 const TAGGED_WORDS = 1500;
 
-export function textFindings(setting: Population, people: People, turns: number, seed: number): Explanation {
-  const conversations =
-    setting.sample?.random.slice(0, READ_CONVERSATIONS).map(({ conversation }) => conversation) ?? [];
-  const readings = readDistinct(conversations, turns);
-  const random = seededRandom("text", seed, contentHash(setting.conversations));
-  const analyses: [kind: string, obstacle: string | undefined, run: () => Finding[]][] = [
-    [
-      "grammar",
-      people.ratesObstacle,
-      () => grammarFindings(tagSample(readings, TAGGED_WORDS, random), people.ratesAt(turns)),
-    ],
-    ["sameness", people.ratesObstacle, () => samenessFindings(readings, people.ratesAt(turns))],
-    ["phrases", people.textObstacle, () => usageFindings(readings, people.phrasesAt(turns))],
-    ["copied-text", people.textObstacle, () => copyingFindings(readings, people.longRuns(), random)],
-  ];
+/** A setting's sample of text, read once for all the people that it is held against. */
+export class SampledText {
+  private readonly readings: Reading[];
+  private readonly random: Random;
+  private tagged: TaggedSentence[] | undefined;
 
-  const explanation: Explanation = { findings: [], skipped: [] };
-  for (const [kind, obstacle, run] of analyses) {
-    const reason = sampleObstacle(setting, readings.length) ?? obstacle;
-    if (reason) explanation.skipped.push({ kind, reason });
-    else explanation.findings.push(...run());
+  /** With `sparesRisk`, no turn that speaks of suicide or self-harm is searched for phrases to remove. */
+  constructor(
+    private readonly setting: Population,
+    private readonly turns: number,
+    seed: number,
+    private readonly sparesRisk: boolean,
+  ) {
+    const conversations = setting.sample?.random.slice(0, READ_CONVERSATIONS).map(({ conversation }) => conversation);
+    this.readings = readDistinct(conversations ?? [], turns);
+    this.random = seededRandom("text", seed, contentHash(setting.conversations));
   }
-  return explanation;
+
+  /** Phrases are mostly a matter of topic, and costly to count, so they are held against one population only. */
+  findingsAgainst(people: People, withPhrases: boolean): Explanation {
+    const { readings, random, turns } = this;
+    const safe = this.sparesRisk ? readings.map(withoutRiskTalk) : readings;
+    const grammar = (): Finding[] => {
+      this.tagged ??= tagSample(readings, TAGGED_WORDS, random);
+      return grammarFindings(this.tagged, people.ratesAt(turns));
+    };
+    const analyses: [kind: string, obstacle: string | undefined, run: () => Finding[]][] = [
+      ["grammar", people.ratesObstacle, grammar],
+      ["sameness", people.ratesObstacle, () => samenessFindings(safe, people.ratesAt(turns))],
+      ["phrases", people.textObstacle, () => (withPhrases ? usageFindings(safe, people.phrasesAt(turns)) : [])],
+      ["copied-text", people.textObstacle, () => copyingFindings(readings, people.longRuns(), random)],
+    ];
+
+    const explanation: Explanation = { findings: [], skipped: [] };
+    for (const [kind, obstacle, run] of analyses) {
+      const reason = sampleObstacle(this.setting, readings.length) ?? obstacle;
+      if (reason) explanation.skipped.push({ kind, reason });
+      else explanation.findings.push(...run());
+    }
+    return explanation;
+  }
+}
+
+function withoutRiskTalk(reading: Reading): Reading {
+  const silent = { words: [], hashes: [], sentences: [] };
+  return { ...reading, turns: reading.turns.map((turn) => (speaksOfRisk(turn) ? { ...turn, ...silent } : turn)) };
 }
 
 function sampleObstacle({ sample }: Population, distinct: number): string | undefined {
@@ -52,7 +79,21 @@ function sampleObstacle({ sample }: Population, distinct: number): string | unde
 /** Of a user's own baseline. The shipped rates rest on ten times as many. */
 const TAGGED_WORDS_OF_PEOPLE = 6000;
 
-export function textRatesOf(readings: readonly Reading[], tagged: readonly TaggedSentence[], turns: number): TextRates {
+/** A baseline's rates over its first turn, its first two, and so on, from tagging `words` of its words. */
+export function textRatesByTurns(
+  conversations: readonly Conversation[],
+  version: string,
+  words = 5 * TAGGED_WORDS_OF_PEOPLE,
+): TextRates[] {
+  const readings = readDistinct(conversations, KEPT_TURNS);
+  const tagged = tagSample(readings, words, seededRandom("grammar", version));
+  const byTurns = Array.from({ length: KEPT_TURNS }, (_, turn) => textRatesOf(readings, tagged, turn + 1));
+  return JSON.parse(
+    JSON.stringify(byTurns, (_, value) => (typeof value === "number" ? Number(value.toPrecision(5)) : value)),
+  );
+}
+
+function textRatesOf(readings: readonly Reading[], tagged: readonly TaggedSentence[], turns: number): TextRates {
   return { ...grammarRates(tagged.filter(({ turn }) => turn < turns)), ...samenessRates(cutAt(readings, turns)) };
 }
 
@@ -66,26 +107,24 @@ export class People {
   /** Only the last, since these are large. */
   private phrases: { turns: number; tables: PhraseCounts[] } | undefined;
 
-  constructor(
-    private readonly comparison: Comparison,
-    private readonly text: readonly Conversation[] | undefined,
-  ) {}
+  constructor(readonly comparison: Comparison) {}
 
   /** Why the baseline's text cannot be read, if it cannot. */
   get textObstacle(): string | undefined {
-    if (this.text) return undefined;
-    const { about, name } = this.comparison.baseline;
-    return about
-      ? `it needs the baseline's text: psifi corpus get ${name}`
-      : "it needs the baseline's text, and a fingerprint has none: give the transcripts as --baseline";
+    const { text, about, name, version } = this.comparison.baseline;
+    if (!("remedy" in text)) return undefined;
+    if (about && canFetchText(baselineNamed(version))) return `it needs the baseline's text: psifi corpus get ${name}`;
+    return `it needs the baseline's text, and ${text.remedy}`;
   }
 
   get ratesObstacle(): string | undefined {
-    return this.comparison.baseline.about ? undefined : this.textObstacle;
+    const { about, textRates } = this.comparison.baseline;
+    return about || textRates ? undefined : this.textObstacle && `${this.textObstacle}, or save it with --as-baseline`;
   }
 
   ratesAt(turns: number): TextRates {
     const { baseline, seed } = this.comparison;
+    if (baseline.textRates) return baseline.textRates[turns - 1];
     if (baseline.about) {
       this.shipped ??= loadTextRates(baseline.version);
       return this.shipped.byTurns[turns - 1];
@@ -112,7 +151,8 @@ export class People {
   }
 
   private read(): Reading[] {
-    this.readings ??= readDistinct(this.text ?? [], Infinity);
+    const { text } = this.comparison.baseline;
+    this.readings ??= readDistinct("remedy" in text ? [] : text, Infinity);
     return this.readings;
   }
 }

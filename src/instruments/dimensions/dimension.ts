@@ -17,9 +17,6 @@ export interface Tally {
   score(setting: Counts, baseline: Counts): ScoreOutcome;
 }
 
-/** A dimension's plain statistics in the two runs of a check, and for people. */
-export type Sides<Figures> = Record<"old" | "new" | "people", Figures>;
-
 /** How tables and pages name and explain a dimension. */
 export interface DimensionWording {
   /** A column's title, and a few plain words under it. */
@@ -39,18 +36,30 @@ export interface Dimension<Figures = unknown> extends DimensionWording {
   tally(cells: Cells, run: Run): Tally;
   /** The plain statistics behind the score, for conversations cut at `turns`. */
   describe(conversations: readonly Measurements[], turns: number): Figures;
-  /** In words, the plain statistic that moved most between two runs. */
-  moved(sides: Sides<Figures>): string;
+  /** Those of them that can explain a change in the score, or a low one. */
+  statistics(figures: Figures): PlainStatistic[];
 }
 
-type Figure<Figures> = (figures: Figures) => number | null | undefined;
-
-/** How far a figure moved as a ratio; the 1 keeps a figure near zero from always winning. */
-export function factorMoved<Figures>(figure: Figure<Figures>, sides: Sides<Figures>): number {
-  return Math.abs(Math.log(((figure(sides.new) ?? 0) + 1) / ((figure(sides.old) ?? 0) + 1)));
+/** A figure that a reader can picture, worded as "`name` went from 9 to 18`unit`; people `verb` 18". */
+export interface PlainStatistic {
+  name: string;
+  value: number | null | undefined;
+  decimals?: number;
+  /** A percentage's sign follows every figure, and any other unit only the second. */
+  unit?: string;
+  verb?: string;
+  /** About how much of the dimension's score is lost by having this value where people have `human`. */
+  cost(value: number, human: number): number;
 }
 
-/** A figure in the old run, in the new one, and for people. */
-export function shownSides<Figures>(figure: Figure<Figures>, sides: Sides<Figures>, decimals: number): string[] {
-  return [sides.old, sides.new, sides.people].map((figures) => figure(figures)?.toFixed(decimals) ?? "unknown");
+/** The cost of an amount that is scored on a log scale. The 1 keeps an amount near zero from always costing most. */
+export function logGap(value: number, human: number): number {
+  return Math.abs(Math.log((value + 1) / (human + 1)));
+}
+
+/** A distance in logs as the percentage by which the larger amount exceeds the smaller, and the cost of a gap in it. */
+export function variation(name: string, logDistance: number | null | undefined, weight: number): PlainStatistic {
+  const logOf = (percentage: number): number => Math.log1p(percentage / 100);
+  const value = typeof logDistance === "number" ? 100 * Math.expm1(logDistance) : null;
+  return { name, value, unit: "%", cost: (own, human) => weight * Math.abs(logOf(own) - logOf(human)) };
 }

@@ -10,8 +10,8 @@ import { quantile } from "simple-statistics";
 import type { Cells } from "../../stats/counts.ts";
 import { Histogram, wassersteinDistance } from "../../stats/distances.ts";
 import { keptTurns, type Measurements } from "../measurements.ts";
-import type { Dimension, DimensionWording, Run, Sides, Tally } from "./dimension.ts";
-import { shownSides } from "./dimension.ts";
+import type { Dimension, DimensionWording, PlainStatistic, Run, Tally } from "./dimension.ts";
+import { logGap, variation } from "./dimension.ts";
 
 export interface DiversityFigures {
   /** Conversations with an MTLD, and those too short or too unrepetitive to have one. */
@@ -105,10 +105,13 @@ function diversity({ formula, leastWords, scale, scorer }: Rules): Diversity {
     return { ...counts, box: { low, q1, median, q3, high } };
   }
 
-  function moved(sides: Sides<DiversityFigures>): string {
-    const [old, next, people] = shownSides(({ box }) => box?.median, sides, 0);
-    return `median MTLD went from ${old} to ${next}; people have ${people}`;
-  }
+  return { ...WORDING, formula, restsOn: [], mtldOf, tally, describe, statistics };
+}
 
-  return { ...WORDING, formula, restsOn: [], mtldOf, tally, describe, moved };
+function statistics({ box }: DiversityFigures): PlainStatistic[] {
+  return [
+    { name: "median MTLD", value: box?.median, cost: logGap },
+    // In a normal distribution, a gap in the interquartile range adds 0.6 of itself to the Wasserstein distance.
+    variation("variation in MTLD between patients", box && box.q1 > 0 ? Math.log(box.q3 / box.q1) : null, 0.6),
+  ];
 }

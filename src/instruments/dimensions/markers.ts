@@ -8,12 +8,10 @@
  */
 
 import { sum } from "simple-statistics";
-import { largest } from "../../io/grouping.ts";
 import type { Cells, Counts } from "../../stats/counts.ts";
 import { ratio, smallerOverLarger } from "../../stats/distances.ts";
 import { keptTurns, MARKER_KINDS, type MarkerKind, type Measurements, wordsIn } from "../measurements.ts";
-import type { Dimension, DimensionWording, ScoreOutcome, Sides, Tally } from "./dimension.ts";
-import { factorMoved, shownSides } from "./dimension.ts";
+import type { Dimension, DimensionWording, PlainStatistic, ScoreOutcome, Tally } from "./dimension.ts";
 
 const GROUPS = [...MARKER_KINDS, "combined"] as const;
 
@@ -130,11 +128,13 @@ function markers(rules: Rules): Dimension<MarkerFigures> {
     return Object.fromEntries(figures);
   }
 
-  return { ...WORDING, formula: rules.formula, restsOn: MARKER_KINDS, tally, describe, moved };
+  return { ...WORDING, formula: rules.formula, restsOn: MARKER_KINDS, tally, describe, statistics };
 }
 
-function moved(sides: Sides<MarkerFigures>): string {
-  const kind = largest(MARKER_KINDS, (each) => factorMoved((figures) => figures[each].rate, sides));
-  const [old, next, people] = shownSides((figures) => figures[kind].rate, sides, 1);
-  return `${CALLED[kind]} went from ${old} to ${next} in 1,000 words; people use ${people}`;
+function statistics(figures: MarkerFigures): PlainStatistic[] {
+  const cost = (value: number, human: number): number => 1 - smallerOverLarger(value + SMOOTHING, human + SMOOTHING);
+  return MARKER_KINDS.flatMap((kind) => [
+    { name: CALLED[kind], value: figures[kind].rate, decimals: 1, unit: " in 1,000 words", verb: "use", cost },
+    { name: `messages with ${CALLED[kind]}`, value: figures[kind].prevalence, unit: "%", cost },
+  ]);
 }

@@ -6,16 +6,14 @@
  * turn which few conversations reach adds little noise. PSI-Bench weights turns alike, and drops one class.
  */
 
-import { sum } from "simple-statistics";
-import { largest } from "../../io/grouping.ts";
+import { mean, sum } from "simple-statistics";
 import { listed } from "../../io/wording.ts";
 import type { Cells } from "../../stats/counts.ts";
 import { jensenShannonDistance } from "../../stats/distances.ts";
 import type { LabelSet } from "../../transcripts/labels.ts";
 import { LABEL_CLASSES, LABEL_SETS, type LabelKind } from "../../transcripts/labels.ts";
 import { keptTurns, type Measurements } from "../measurements.ts";
-import type { Dimension, DimensionWording, Sides, Tally } from "./dimension.ts";
-import { shownSides } from "./dimension.ts";
+import type { Dimension, DimensionWording, PlainStatistic, Tally } from "./dimension.ts";
 
 /** The percentage of each scored class; null where no turn has one. */
 export type Shares = Record<string, number> | null;
@@ -41,6 +39,8 @@ const VALENCE: DimensionWording = {
   term: "valence",
   lead: "The feeling that each message expresses. A simulator that cheers up early, or is never just neutral, gives a therapist a different job than people do.",
 };
+
+const STRETCH = 4;
 
 interface Rules {
   /** A class that is left out before shares are taken. */
@@ -101,7 +101,7 @@ export function progression(kind: LabelKind, rules: Rules): Dimension<Progressio
     tally,
     describe: (conversations, turns) =>
       labelShares(kind, conversations, Math.min(turns, rules.mostTurns), rules.dropped),
-    moved,
+    statistics,
   };
 }
 
@@ -132,10 +132,20 @@ export function labelShares(
   return { shares: sharesOf(totals), byTurn: byTurn.map(sharesOf), unlabelled };
 }
 
-function moved(sides: Sides<ProgressionFigures>): string {
-  const shift = (label: string): number =>
-    Math.abs((sides.new.shares?.[label] ?? 0) - (sides.old.shares?.[label] ?? 0));
-  const label = largest(Object.keys(sides.people.shares ?? {}), shift);
-  const [old, next, people] = shownSides(({ shares }) => shares?.[label], sides, 0);
-  return `${label} turns went from ${old}% to ${next}%; people have ${people}%`;
+/** Each class's share of all turns, and of each stretch of four: a change of timing may leave the whole as it was. */
+function statistics({ shares, byTurn }: ProgressionFigures): PlainStatistic[] {
+  const stretches = byTurn.flatMap((_, turn) => (turn % STRETCH === 0 && byTurn.length > STRETCH ? [turn] : []));
+  return Object.keys(shares ?? {}).flatMap((label): PlainStatistic[] => [
+    { name: `${label} turns`, value: shares?.[label], unit: "%", cost: (own, human) => Math.abs(own - human) },
+    ...stretches.map((start): PlainStatistic => {
+      const inStretch = byTurn.slice(start, start + STRETCH);
+      const values = inStretch.flatMap((turn) => turn?.[label] ?? []);
+      return {
+        name: `${label} turns ${inStretch.length > 1 ? `among turns ${start + 1} to` : "at turn"} ${start + inStretch.length}`,
+        value: values.length > 0 ? mean(values) : null,
+        unit: "%",
+        cost: (own, human) => (Math.abs(own - human) * inStretch.length) / byTurn.length,
+      };
+    }),
+  ]);
 }

@@ -34,6 +34,8 @@ export interface Method {
   keeps: readonly string[];
   /** Whether a score depends on the other settings in the run. Such a method has no `check`. */
   isRelative: boolean;
+  /** Whether two settings are tied by a test of that pair alone, or by one corrected for the number of pairs. */
+  ties: "each pair" | "all pairs";
   measurer(lexicons: Lexicons): Measurer;
   /** Where to cut every conversation when these populations are compared, given `--turns`. */
   cutAt(asked: number | undefined, populations: readonly (readonly Measurements[])[]): number;
@@ -46,6 +48,9 @@ export interface Method {
     markers: Dimension<MarkerFigures>;
   };
 }
+
+/** What plain names meant when the first two methods were released. */
+export const FIRST_VERSIONS = ["builtin-1", "habits-1", "esconv-depression-1", "esconv-1", "annomi-1", "pooled-1"];
 
 export const RELATIVE_SCORES =
   "Under psi-bench, diversity is scaled by the worst setting in the run: that setting scores 0, " +

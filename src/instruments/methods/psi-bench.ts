@@ -14,6 +14,7 @@ import { acrossTurns, psiBenchMarkers } from "../dimensions/markers.ts";
 import { progression } from "../dimensions/progression.ts";
 import { KEPT_TURNS, MARKER_KINDS, roundMtld, type TurnArrays } from "../measurements.ts";
 import type { Lexicons, Measurer, Method } from "./method.ts";
+import { FIRST_VERSIONS } from "./method.ts";
 
 const PROGRESSION = { mostTurns: PSI_BENCH_TURNS, logBase: Math.E, weight: (): number => 1 };
 
@@ -25,8 +26,9 @@ export const psiBench1 = {
   matches: "text",
   baseline: "pooled",
   lexicons: { absolutist: "absolutist-1", depressive: "depressive-psi-bench-1", nonfluency: "nonfluency-psi-bench-1" },
-  keeps: [],
+  keeps: FIRST_VERSIONS,
   isRelative: true,
+  ties: "each pair",
   measurer,
   cutAt(asked) {
     if (asked === undefined || asked === PSI_BENCH_TURNS) return Infinity;

@@ -1,11 +1,11 @@
 import { LexiconMatcher } from "../../text/lexicon.ts";
 import { mtldSoFar } from "../../text/mtld.ts";
 import { standardDiversity } from "../dimensions/diversity.ts";
-import { standardLength } from "../dimensions/length.ts";
+import { lengthWithRhythm, standardLength } from "../dimensions/length.ts";
 import { standardMarkers } from "../dimensions/markers.ts";
 import { progression } from "../dimensions/progression.ts";
 import { KEPT_TURNS, MARKER_KINDS, roundMtld } from "../measurements.ts";
-import { type Lexicons, type Measurer, type Method, sharedTurns } from "./method.ts";
+import { FIRST_VERSIONS, type Lexicons, type Measurer, type Method, sharedTurns } from "./method.ts";
 
 const PROGRESSION = { mostTurns: KEPT_TURNS, logBase: 2, weight: (messages: number): number => messages };
 
@@ -17,8 +17,9 @@ export const standard1 = {
   matches: "words",
   baseline: "esconv-depression",
   lexicons: { absolutist: "absolutist-1", depressive: "depressive-1", nonfluency: "nonfluency-1" },
-  keeps: [],
+  keeps: FIRST_VERSIONS,
   isRelative: false,
+  ties: "each pair",
   measurer,
   cutAt: sharedTurns,
   dimensions: {
@@ -28,6 +29,17 @@ export const standard1 = {
     length: standardLength,
     markers: standardMarkers,
   },
+} satisfies Method;
+
+/** Adds the rhythm of reply lengths, and scores against the nearest of three populations. */
+export const standard2 = {
+  ...standard1,
+  version: "standard-2",
+  baseline: "people",
+  lexicons: { ...standard1.lexicons, nonfluency: "nonfluency-2" },
+  keeps: [],
+  ties: "all pairs",
+  dimensions: { ...standard1.dimensions, length: lengthWithRhythm },
 } satisfies Method;
 
 function measurer(lexicons: Lexicons): Measurer {
