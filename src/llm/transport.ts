@@ -79,7 +79,7 @@ export class Transport {
         // Neither a rate limit nor a field that can be sent otherwise counts as a failed try.
         if (complaint.status === 429 || this.accepted.learnFrom(complaint, sent)) continue;
         this.#sayOnce(`HTTP ${complaint.status}`, this.#describe(complaint));
-        if (complaint.status < 500 && complaint.status !== 408) throw new BadRequest(`HTTP ${complaint.status}`);
+        if (!isPassing(complaint.status)) throw new BadRequest(`HTTP ${complaint.status}`);
         if (++tries >= MOST_TRIES) throw new CallFailure(`HTTP ${complaint.status}`);
         if (complaint.wait !== undefined) continue;
       } else if (++tries >= MOST_TRIES_TO_CONNECT && result.kind === "unreachable") {
@@ -97,7 +97,7 @@ export class Transport {
     const advice = this.#adviceToStop(complaint);
     if (advice) throw new PsifiError(`${this.#describe(complaint)} ${advice}`);
     if (status === 429) this.#sayOnce("pace", `${this.#describe(complaint)} Slowing down to its rate limit.`);
-    if (status === 429 || (status >= 500 && wait !== undefined)) pause(wait);
+    if (status === 429 || (isPassing(status) && wait !== undefined)) pause(wait);
   }
 
   #adviceToStop({ status, cause, wait = 0 }: ServerComplaint): string | undefined {
@@ -160,9 +160,9 @@ export class Transport {
 
   #describe({ status, message }: ServerComplaint): string {
     const { authorization = "", ...others } = requestHeadersOf(this.#options);
-    // Servers echo the key that they turn down, and any header of the user's may hold one.
+    // Servers echo the key that they turn down. Any header of the user's may hold one, unless it is too short.
     const own = Object.keys(this.#options.headers ?? {}).map((name) => others[name.toLowerCase()] ?? "");
-    const secrets = [authorization.replace(/^\w+ /, ""), ...own].filter(Boolean);
+    const secrets = [authorization.replace(/^\w+ /, ""), ...own.filter(({ length }) => length >= 8)].filter(Boolean);
     const words = secrets
       .reduce((text, secret) => text.replaceAll(secret, "[key]"), this.#options.text === false ? "" : message)
       .replace(/[\s\p{Cc}]+/gu, " ")
@@ -174,6 +174,11 @@ export class Transport {
     if (!this.#said.has(topic)) this.#options.onNotice?.(message);
     this.#said.add(topic);
   }
+}
+
+/** Whether the same request may well succeed later. */
+function isPassing(status: number): boolean {
+  return status >= 500 || status === 408;
 }
 
 function proxyNote(): string {

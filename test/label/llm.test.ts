@@ -283,6 +283,15 @@ describe("the command", () => {
     expect(classes.filter((name) => messages[0].content.includes(`\n- ${name}: `))).toHaveLength(9);
   });
 
+  test("a fingerprint keeps the emotions that were asked for", async () => {
+    const { server } = await setUp(feeling);
+    const path = join(cache, "fingerprint.jsonl");
+    const flags = ["--labeler", "llm", "--emotion", "--model", "m", "--base-url", server.baseUrl, "--save", path];
+    await psifi(["fingerprint", "-", ...flags], { input: toNativeLine(long("a", 2)) });
+    expect(readFileSync(path, "utf8")).toContain(llmLabelerName({ model: "m", emotion: true }));
+    expect(readFileSync(path, "utf8")).toContain('"emotion":[2,2]');
+  });
+
   test("refuses --emotion for a labeler that has none", async () => {
     const { status, stderr } = await psifi(["label", "-", "--labeler", "builtin-1", "--emotion"], {
       input: toNativeLine(long("a", 2)),

@@ -122,13 +122,16 @@ describe("servers", () => {
     expect(server.requests.length).toBe(before + 1);
   });
 
-  test("waits for a short Retry-After in place of its own delay", async () => {
-    const arrivals = [];
-    const answer = inTurn(httpError(429, "", { "retry-after": "0.3" }), GOOD);
-    const { client } = await setUp((request) => arrivals.push(Date.now()) && answer(request), { retryDelay: 1e9 });
-    expect(await client.chat(question())).toEqual(LOW);
-    expect(arrivals[1] - arrivals[0]).toBeGreaterThan(290);
-  });
+  test.each([429, 408, 503])(
+    "after HTTP %d, waits for a short Retry-After in place of its own delay",
+    async (status) => {
+      const arrivals = [];
+      const answer = inTurn(httpError(status, "", { "retry-after": "0.3" }), GOOD);
+      const { client } = await setUp((request) => arrivals.push(Date.now()) && answer(request), { retryDelay: 1e9 });
+      expect(await client.chat(question())).toEqual(LOW);
+      expect(arrivals[1] - arrivals[0]).toBeGreaterThan(290);
+    },
+  );
 
   test("backs off for half a second, and twice as long each time, with jitter", async () => {
     const { client } = await setUp(() => httpError(500), { retryDelay: undefined });
