@@ -4,11 +4,12 @@ import { populationWarnings } from "../fingerprint/warnings.ts";
 import { keptTurns } from "../instruments/measurements.ts";
 import { DEFAULT_TURNS } from "../instruments/methods/method.ts";
 import { PsifiError } from "../io/errors.ts";
+import { runSteps, type Steps } from "../io/listener.ts";
 import { counted, formatP, listed } from "../io/wording.ts";
 import { type Comparison, cutFor } from "../scoring/comparison.ts";
 import { provenanceOf, summarise, summariseBaseline } from "../scoring/summary.ts";
-import { requireSpeech } from "./guards.ts";
-import { applyLimits, isRate, type Limits } from "./limits.ts";
+import { accountOf, requireMostlySound } from "./account.ts";
+import { applyLimits, type Limits, NEWEST_RATES, rateNamed, ratesOf, upgradeCommand } from "./limits.ts";
 import { pairRuns } from "./pairing.ts";
 import { type Thresholds, testRegression } from "./regression.ts";
 import type { CheckResult, Limit, RegressionTest } from "./result.ts";
@@ -18,18 +19,24 @@ export interface Gate extends Limits {
   unpaired?: boolean;
   note?: string;
   warnings: readonly string[];
+  notices?: readonly string[];
 }
 
 const NOTABLE_LENGTH_RATIO = 1.15;
 
 /** Decides whether a new run passes: against an old one, if there is one, and against fixed limits. */
-export function passGate(
+export function passGate(...check: Parameters<typeof gateSteps>): CheckResult {
+  return runSteps(gateSteps(...check));
+}
+
+export function* gateSteps(
   old: Population | undefined,
   next: Population,
   comparison: Comparison,
   gate: Gate,
-): CheckResult {
-  requireSpeech(next);
+): Steps<CheckResult> {
+  const account = accountOf(next, old, gate.unpaired);
+  requireMostlySound(account);
   const runs = old ? [old, next] : [next];
   const turnsReached = old ? reachOf(old, next, comparison) : null;
   const collapse =
@@ -38,23 +45,25 @@ export function passGate(
   const warnings = [...gate.warnings, ...runs.flatMap(populationWarnings)];
   let test: RegressionTest | null = null;
   try {
-    if (old)
-      test = testRegression(
-        old,
-        next,
-        pairRuns(old.conversations, next.conversations, gate.unpaired),
-        comparison,
-        gate.thresholds,
-      );
+    if (old) {
+      const pairing = pairRuns(old.conversations, next.conversations, gate.unpaired);
+      test = yield* testRegression(old, next, pairing, comparison, gate.thresholds);
+    }
   } catch (error) {
     // A run cut that short has failed, even where too little of it is left to test.
-    if (!collapse || !(error instanceof PsifiError)) throw error;
+    if (!(error instanceof PsifiError)) throw error;
+    if (!collapse) {
+      // Failed conversations may be why there is too little to test.
+      requireMostlySound(account, true);
+      throw error;
+    }
     warnings.push(error.message.split("\n")[0]);
   }
   if (old && test) warnings.push(...testWarnings(old, next, test, comparison));
 
-  const limits = applyLimits(next, comparison, gate);
+  const limits = applyLimits(next, comparison, account.coverage, gate);
   const failures = [...(collapse ? [collapse] : []), ...regressions(test), ...limits.flatMap(limitFailure)];
+  if (failures.length === 0) requireMostlySound(account, true);
   const turns = cutFor(comparison, ...runs);
   return {
     kind: "check",
@@ -67,8 +76,33 @@ export function passGate(
     test,
     turnsReached,
     limits,
+    account,
+    notices: [...(gate.notices ?? []), ...upgradeNotices(old, next)],
     updated: false,
   };
+}
+
+/** What a fingerprint from an earlier psifi cannot tell. */
+function upgradeNotices(old: Population | undefined, next: Population): string[] {
+  const notices: string[] = [];
+  const lacking = NEWEST_RATES.map(({ name }) => name).filter(
+    (name) => !ratesOf(next).some((rate) => rate.name === name),
+  );
+  if (old && lacking.length > 0) {
+    const gain = "the integrity checks, which catch a patient that stops making sense or stops speaking of risk";
+    notices.push(
+      old.file
+        ? `The snapshot is checked as it was made, with no test of ${listed(lacking, "or")}. ` +
+            `Upgrading it adds ${gain}. From its transcripts: ${upgradeCommand(old)}`
+        : `This check has no test of ${listed(lacking, "or")}. Measuring both runs by the newest method adds ${gain}.`,
+    );
+  }
+  if (next.file && !next.lost) {
+    notices.push(
+      `${next.file} is from an earlier psifi, and does not record conversations that failed and were left out.`,
+    );
+  }
+  return notices;
 }
 
 function reachOf(old: Population, next: Population, { method, turns }: Comparison): CheckResult["turnsReached"] {
@@ -93,10 +127,21 @@ function testWarnings(old: Population, next: Population, test: RegressionTest, c
         `saw ${test.conversations.new} of the ${next.conversations.length} new conversations; --unpaired tests them all.`,
     );
   }
-  for (const [name, { p, change }] of Object.entries(test.changes)) {
-    if (isRate(name) || p > test.alpha || change.value >= 0 || change.value < -test.tolerance) continue;
+  for (const [name, { old: from, new: to, outcome, change, moved }] of Object.entries(test.changes)) {
+    const rate = rateNamed(name);
+    if (!rate && outcome === "fell, within tolerance") {
+      warnings.push(
+        `${name} fell by more than chance, but its ${(-change.value).toFixed(1)} points are within --tolerance.`,
+      );
+    }
+    if (rate?.regression === "fall" && outcome === "no detectable change" && to < from && rate.matters?.(from, to)) {
+      warnings.push(`${name} fell away (${moved}), but in too few conversations to tell from chance. Read them.`);
+    }
+  }
+  const oldAccount = accountOf(old, undefined);
+  if (oldAccount.failed > 0) {
     warnings.push(
-      `${name} fell by more than chance, but its ${(-change.value).toFixed(1)} points are within --tolerance.`,
+      `${oldAccount.failed} of the old run's ${oldAccount.expected} conversations failed, so it may set a low bar.`,
     );
   }
   const [oldCohort, newCohort] = [old, next].map((run) => run.conversations[0].cohort);
@@ -113,14 +158,15 @@ function regressions(test: RegressionTest | null): string[] {
   return Object.entries(test?.changes ?? {})
     .filter(([, { verdict }]) => verdict === "regressed")
     .map(([name, { change, p, moved }]) => {
-      const size = `${isRate(name) ? "rose" : "fell"} by ${Math.abs(change.value).toFixed(1)} points`;
+      const size = `${change.value > 0 ? "rose" : "fell"} by ${Math.abs(change.value).toFixed(1)} points`;
       return `${name} ${size} (p = ${formatP(p)}): ${moved}.`;
     });
 }
 
 function limitFailure({ name, bound, limit, value, passed }: Limit): string[] {
   if (passed) return [];
-  return bound === "min"
-    ? [`${name} is ${value.toFixed(2)}, under its floor of ${limit}.`]
-    : [`${name} is ${value.toFixed(2)}% of turns, over its ceiling of ${limit}%.`];
+  const rate = rateNamed(name);
+  const unit = rate || name === "coverage" ? "%" : "";
+  const side = bound === "min" ? "under its floor" : "over its ceiling";
+  return [`${name} is ${value.toFixed(2)}${unit}${rate ? ` of ${rate.of}` : ""}, ${side} of ${limit}${unit}.`];
 }

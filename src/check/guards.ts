@@ -1,16 +1,14 @@
 /** A check that could not have failed must not pass. */
 
 import type { Population } from "../fingerprint/population.ts";
+import { isCounted } from "../instruments/habits/habits.ts";
 import { LEAST_CONVERSATIONS } from "../instruments/methods/method.ts";
 import { PsifiError } from "../io/errors.ts";
-import { counted, listed } from "../io/wording.ts";
+import { counted } from "../io/wording.ts";
 import type { Comparison } from "../scoring/comparison.ts";
 import { prepareScoring } from "../scoring/score.ts";
-import { hasRate, RATE_NAMES } from "./limits.ts";
+import { ratesOf } from "./limits.ts";
 import { countSplits, type Pairing } from "./pairing.ts";
-
-/** Past this share, the conversations that are left no longer stand for the run. */
-const MOST_SILENT = 0.25;
 
 export function requireEnough(pairing: Pairing, alpha: number): void {
   const splits = countSplits(pairing.strata);
@@ -43,15 +41,6 @@ export function requireScores(run: Population, side: string, comparison: Compari
   );
 }
 
-export function requireSpeech({ conversations, notes }: Population): void {
-  const silent = notes?.withoutPatient ?? 0;
-  const all = silent + conversations.length;
-  if (silent <= MOST_SILENT * all) return;
-  throw new PsifiError(
-    `The patient never speaks in ${silent} of the new run's ${all} conversations. Did its calls fail?`,
-  );
-}
-
 function sizeOf({ strata }: Pairing, side: "old" | "new"): number {
   return strata.flatMap((stratum) => stratum[side].flat()).length;
 }
@@ -60,9 +49,10 @@ function sizeOf({ strata }: Pairing, side: "old" | "new"): number {
 export function requireSameHabits(old: Population, next: Population): void {
   const [before, after] = [old, next].map(({ signature }) => signature.habits ?? "nothing");
   const counts = [...old.conversations, ...next.conversations];
-  if (before === after && RATE_NAMES.every((name) => hasRate(counts, name))) return;
+  const rates = ratesOf(old);
+  if (before === after && rates.length > 0 && rates.every((rate) => isCounted(rate, counts))) return;
   throw new PsifiError(
-    `Cannot test ${listed(RATE_NAMES)}: the old run's habits were counted by ${before} and the new run's by ${after}. ` +
+    `Cannot test role-break and logged-error: the old run's habits were counted by ${before} and the new run's by ${after}. ` +
       "Give the new run as transcripts, or save the snapshot again from its own.",
   );
 }

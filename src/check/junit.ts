@@ -1,6 +1,14 @@
 import { type JunitCase, junitXml } from "../render/junit.ts";
 import type { CheckResult } from "./result.ts";
-import { changeCells, limitLine, scopeLine } from "./text.ts";
+import {
+  changeCells,
+  limitLine,
+  outcomeLine,
+  plainDifference,
+  runsLine,
+  scopeLine,
+  WHY_CHANGE_DIFFERS,
+} from "./text.ts";
 
 /** A test case for each change and each limit. */
 export function checkAsJunit(result: CheckResult): string {
@@ -8,7 +16,8 @@ export function checkAsJunit(result: CheckResult): string {
   const cases = [
     ...Object.entries(test?.changes ?? {}).map(([name, change]) => {
       const [, old, next, value, interval, p, verdict] = changeCells(name, change, result);
-      const detail = `${verdict}: ${old} to ${next}, a change of ${value} (${interval}), p = ${p}; ${change.moved}`;
+      const why = plainDifference(change) ? `. ${WHY_CHANGE_DIFFERS}` : "";
+      const detail = `${verdict}: ${old} to ${next}, a change of ${value} (${interval}), p = ${p}; ${change.moved}${why}`;
       return testCase(name, detail, change.verdict !== "regressed");
     }),
     ...limits.map((limit) => testCase(`${limit.bound} ${limit.name}`, limitLine(limit, result), limit.passed)),
@@ -16,7 +25,9 @@ export function checkAsJunit(result: CheckResult): string {
       ? [testCase("turns reached", `${reached.old} before and ${reached.new} now; under half fails`, reached.passed)]
       : []),
   ];
-  return junitXml([{ name: result.new.name, signature, cases, notes: [scopeLine(result), ...warnings] }]);
+  const untested = Object.entries(test?.untested ?? {}).map(([name, reason]) => `${name} was not tested: ${reason}.`);
+  const notes = [outcomeLine(result), runsLine(result), scopeLine(result), ...untested, ...warnings, ...result.notices];
+  return junitXml([{ name: result.new.name, signature, cases, notes }]);
 }
 
 function testCase(name: string, detail: string, passed: boolean): JunitCase {

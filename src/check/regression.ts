@@ -1,8 +1,10 @@
 import { byContent, contentHash, type Entry, type Population } from "../fingerprint/population.ts";
-import { keptTurns } from "../instruments/measurements.ts";
+import { type HabitRate, percentageOf } from "../instruments/habits/habits.ts";
+import { KEPT_TURNS } from "../instruments/measurements.ts";
 import { LEAST_CONVERSATIONS } from "../instruments/methods/method.ts";
 import type { ScoreName } from "../instruments/registry.ts";
 import { largest } from "../io/grouping.ts";
+import type { Steps } from "../io/listener.ts";
 import { whatMoved } from "../scoring/causes.ts";
 import { type Comparison, cutFor } from "../scoring/comparison.ts";
 import { obstaclesTo } from "../scoring/obstacles.ts";
@@ -13,15 +15,16 @@ import type { Deck } from "../stats/permutation.ts";
 import { type AdjustedChange, maxTTest, narrowed, permuted } from "../stats/permutation.ts";
 import { type Random, seededRandom } from "../stats/random.ts";
 import { requireEnough, requireSameHabits, requireScores, tooFew } from "./guards.ts";
-import { flaggedTurns, isRate, RATE_NAMES } from "./limits.ts";
+import { isRate, ratesOf } from "./limits.ts";
 import type { Pairing, Stratum } from "./pairing.ts";
-import type { Change, FigureName, RateName, RegressionTest, Verdict } from "./result.ts";
+import type { Change, ChangeOutcome, FigureName, RegressionTest } from "./result.ts";
 
 export type Thresholds = Pick<RegressionTest, "alpha" | "tolerance" | "detect">;
 
 /** A normal variable stays under this 4 times in 5. */
 const Z_POWER = 0.8416;
 const NOISE_DRAWS = 400;
+const DRAWS_A_STEP = 50;
 
 /**
  * Tests every score and rate at once, and throws if it could not catch a regression in one.
@@ -31,13 +34,13 @@ const NOISE_DRAWS = 400;
  * statistic is new minus old. `maxTTest` corrects for the number of figures, so `alpha` bounds the chance of any false
  * alarm. A score is biased down in a small sample, and so the change is taken from the mean over the deals, not from 0.
  */
-export function testRegression(
+export function* testRegression(
   before: Population,
   after: Population,
   pairing: Pairing,
   comparison: Comparison,
   thresholds: Thresholds,
-): RegressionTest {
+): Steps<RegressionTest> {
   requireEnough(pairing, thresholds.alpha);
   const { strata, ...design } = pairing;
   const tested = (run: Population, side: "old" | "new"): Population => ({
@@ -53,8 +56,11 @@ export function testRegression(
   const people = comparison.baseline.conversations;
   const scores: ScoreName[] = ["overall", ...comparison.dimensions];
   requireSameHabits(old, next);
-  const rates = RATE_NAMES;
-  const names: FigureName[] = [...scores, ...rates];
+  const { rates, untested } = ratesToTest(old, next, comparison, turns);
+  const names: FigureName[] = [...scores, ...rates.map(({ name }) => name)];
+  const rateAt = (index: number): HabitRate | undefined => rates[index - scores.length];
+  const gainsIn = (draws: readonly Split[]): number[][] =>
+    names.map((_, index) => draws.map((split) => signOf(rateAt(index)) * (split.new[index] - split.old[index])));
   const permutations = Math.max(2000, Math.ceil(100 / thresholds.alpha)) - 1;
   const random = seededRandom(
     "check",
@@ -64,18 +70,21 @@ export function testRegression(
   );
   const scorer = new Scorer(comparison, obstaclesTo(next, comparison));
   const experiment = new Experiment(scorer, { people, strata, turns, scores, rates });
-  const splits = experiment.permute(permutations, random);
-  const gains = gainsOf(names, splits);
-  const adjusted = maxTTest(gains, thresholds.alpha);
+  const splits = yield* experiment.permute(permutations, random);
+  const gains = gainsIn(splits);
+  const mattersIn = (split: Split, index: number): boolean =>
+    gapMatters(rateAt(index), split.old[index], split.new[index]);
+  const canFail = names.map((_, index) => splits.some((split) => mattersIn(split, index)));
+  const adjusted = adjustedFor(gains, canFail, thresholds.alpha);
   const isSignificant = adjusted.map(({ p }) => p <= thresholds.alpha);
   const isWorst = (index: number): boolean =>
     adjusted[index].value < -thresholds.tolerance && gains[index].every((gain) => !(gain < gains[index][0] - 1e-9));
   const worst = scores.find((_, index) => isWorst(index));
-  if (worst && !adjusted.some(({ value, p }) => value < 0 && p <= thresholds.alpha)) {
+  if (worst && !adjusted.some(({ value }, index) => value < 0 && isSignificant[index] && mattersIn(splits[0], index))) {
     throw tooFew(pairing, `${worst} fell as far as any split of them allows, which is still not significant`);
   }
   // Permutations mix the runs, so where the runs really differ, their spread is mostly that difference and not noise.
-  const noise = isSignificant.includes(true) ? gainsOf(names, experiment.resample(NOISE_DRAWS, random)) : [];
+  const noise = isSignificant.includes(true) ? gainsIn(yield* experiment.resample(NOISE_DRAWS, random)) : [];
   const estimates = adjusted.map((change, index) => (isSignificant[index] ? narrowed(change, noise[index]) : change));
 
   const runs = { old: old.conversations, new: next.conversations, people };
@@ -84,22 +93,67 @@ export function testRegression(
   const size = 2 / (1 / old.conversations.length + 1 / next.conversations.length);
   const changes = names.map((name, index): [FigureName, Change] => {
     const [from, to] = [splits[0].old[index], splits[0].new[index]];
+    const rate = rateAt(index);
     const moved = isRate(name)
-      ? `${from.toFixed(1)}% of turns before, ${to.toFixed(1)}% now`
+      ? `${from.toFixed(1)}% of ${rate?.of} before, ${to.toFixed(1)}% now`
       : name === "overall"
         ? `${largest(comparison.dimensions, (each) => direction * changeIn(each))} moved most`
         : whatMoved(comparison.method.dimensions[name], runs, turns, changeIn(name));
-    return [name, { old: from, new: to, ...verdictOf(name, estimates[index], size, thresholds), moved }];
+    const judged = verdictOf(rate, estimates[index], mattersIn(splits[0], index), size, thresholds);
+    return [name, { old: from, new: to, offset: to - from - judged.change.value, ...judged, moved }];
   });
   const conversations = { old: old.conversations.length, new: next.conversations.length };
-  return { ...design, conversations, turns, permutations, ...thresholds, changes: Object.fromEntries(changes) };
+  return {
+    ...design,
+    conversations,
+    turns,
+    permutations,
+    ...thresholds,
+    changes: Object.fromEntries(changes),
+    untested,
+  };
 }
 
-/** For each figure, how much better the new run is in each split. */
-function gainsOf(names: readonly FigureName[], splits: readonly Split[]): number[][] {
-  return names.map((name, index) =>
-    splits.map((split) => (isRate(name) ? -1 : 1) * (split.new[index] - split.old[index])),
-  );
+/** A rate, and how many of each conversation's first turns it is counted over. */
+type TestedRate = HabitRate & { turns: number };
+
+function ratesToTest(
+  old: Population,
+  next: Population,
+  comparison: Comparison,
+  scoredTurns: number,
+): { rates: TestedRate[]; untested: RegressionTest["untested"] } {
+  // A patient may raise a topic late, and no baseline limits how far a topic can be followed.
+  const reach = comparison.method.cutAt(comparison.turns ?? KEPT_TURNS, [old.conversations, next.conversations]);
+  const rates: TestedRate[] = [];
+  const untested: RegressionTest["untested"] = {};
+  for (const rate of ratesOf(old)) {
+    const turns = rate.regression === "fall" ? reach : scoredTurns;
+    const lacking = [old, next].find(({ conversations }) => percentageOf(rate, conversations, turns) === null);
+    if (lacking) untested[rate.name] = `the ${lacking === old ? "old" : "new"} run has no ${rate.of}`;
+    else rates.push({ ...rate, turns });
+  }
+  return { rates, untested };
+}
+
+/** What turns new minus old into a gain. More is better for a score, and taken to be for a topic. */
+function signOf(rate: HabitRate | undefined): number {
+  return rate?.regression === "rise" ? -1 : 1;
+}
+
+function gapMatters(rate: HabitRate | undefined, first: number, second: number): boolean {
+  const isFirstBetter = signOf(rate) * (first - second) > 0;
+  return rate?.matters?.(isFirstBetter ? first : second, isFirstBetter ? second : first) ?? true;
+}
+
+/**
+ * A rate whose gap is too small to count in every deal cannot fail the run, and so takes no share of alpha from the
+ * figures that can. That choice looks at all the deals alike, and not at which was observed, so the test stays valid.
+ */
+function adjustedFor(gains: readonly number[][], canFail: readonly boolean[], alpha: number): AdjustedChange[] {
+  const family = gains.filter((_, index) => canFail[index]);
+  const [amongFamily, amongAll] = [maxTTest(family, alpha), maxTTest(gains, alpha)];
+  return gains.map((series, index) => amongFamily[family.indexOf(series)] ?? amongAll[index]);
 }
 
 /**
@@ -107,24 +161,29 @@ function gainsOf(names: readonly FigureName[], splits: readonly Split[]): number
  * d = critical drop + 0.8416 standard deviations (Cohen, 1988).
  */
 function verdictOf(
-  name: FigureName,
+  rate: HabitRate | undefined,
   { value, low, high, p, deviation, criticalDrop }: AdjustedChange,
+  matters: boolean,
   size: number,
   { alpha, tolerance, detect }: Thresholds,
-): Omit<Change, "old" | "new" | "moved"> {
-  const least = isRate(name) ? 0 : tolerance;
-  const verdict: Verdict =
-    p > alpha || Math.abs(value) <= least ? "no detectable change" : value < 0 ? "regressed" : "improved";
+): Omit<Change, "old" | "new" | "offset" | "moved"> {
+  const least = rate ? 0 : tolerance;
+  const direction = signOf(rate) * value < 0 ? "fell" : "rose";
+  let outcome: ChangeOutcome = value < 0 ? "regressed" : rate?.regression === "fall" ? "rose" : "improved";
+  if (Math.abs(value) <= least || !matters) outcome = `${direction}, within tolerance`;
+  if (p > alpha) outcome = "no detectable change";
   const margin = Z_POWER * deviation;
   // Noise shrinks with the root of the sample size, and the tolerance not at all.
   const shrink = Math.max((criticalDrop + margin) / detect, margin / (detect - least));
   const [lowest, highest] = [Math.max(low, Math.min(value, -100)), Math.min(high, Math.max(value, 100))];
   return {
-    change: isRate(name)
-      ? { value: 0 - value, low: 0 - highest, high: 0 - lowest }
-      : { value, low: lowest, high: highest },
+    change:
+      signOf(rate) < 0
+        ? { value: 0 - value, low: 0 - highest, high: 0 - lowest }
+        : { value, low: lowest, high: highest },
     p,
-    verdict,
+    verdict: outcome === "regressed" || outcome === "improved" ? outcome : "no detectable change",
+    outcome,
     detectable: deviation > 0 ? Math.max(criticalDrop, least) + margin : null,
     needed: deviation > 0 ? Math.max(LEAST_CONVERSATIONS, Math.ceil(size * shrink ** 2)) : null,
   };
@@ -135,7 +194,7 @@ interface ExperimentDesign {
   strata: readonly Stratum[];
   turns: number;
   scores: readonly ScoreName[];
-  rates: readonly RateName[];
+  rates: readonly TestedRate[];
 }
 
 /** The scores and then the rates of each run; NaN for a score that a draw leaves without data. */
@@ -150,14 +209,14 @@ class Experiment {
   private readonly rows: CountRow[] = [];
   private readonly decks: Deck[] = [];
   private readonly baseline: Counts;
-  /** The cell that counts messages. Each rate's cell follows it. */
-  private readonly messages: number;
+  /** Each rate has two cells from here on: its amount, and the total that it is a percentage of. */
+  private readonly rateCells: number;
 
   constructor(
     private readonly scorer: Scorer,
     private readonly design: ExperimentDesign,
   ) {
-    this.messages = scorer.cells.claim(1 + design.rates.length);
+    this.rateCells = scorer.cells.claim(2 * design.rates.length);
     for (const stratum of design.strata) {
       const units = [...stratum.new, ...stratum.old].map((unit) => this.rows.push(this.rowOf(unit)) - 1);
       this.decks.push({ units, dealt: stratum.new.length });
@@ -166,26 +225,40 @@ class Experiment {
   }
 
   /** The runs as they are, and then with their units dealt at random within each stratum. */
-  permute(permutations: number, random: Random): Split[] {
+  *permute(permutations: number, random: Random): Steps<Split[]> {
     const { cells } = this.scorer;
     const both = cells.sum(this.rows);
-    return permuted(structuredClone(this.decks), permutations, random, (dealt) => {
-      const counts = cells.sumOfDrawn(this.rows, dealt);
-      const after = this.figuresOf(counts);
-      for (let cell = 0; cell < counts.length; cell++) counts[cell] = both[cell] - counts[cell];
-      return { old: this.figuresOf(counts), new: after };
-    });
+    const decks = structuredClone(this.decks);
+    const splits: Split[] = [];
+    while (splits.length <= permutations) {
+      const step = permuted(decks, Math.min(DRAWS_A_STEP, permutations + 1 - splits.length), random, (dealt) => dealt);
+      // Each step opens with the deal on which the last one ended.
+      for (const dealt of step.slice(splits.length > 0 ? 1 : 0)) {
+        const counts = cells.sumOfDrawn(this.rows, dealt);
+        const after = this.figuresOf(counts);
+        for (let cell = 0; cell < counts.length; cell++) counts[cell] = both[cell] - counts[cell];
+        splits.push({ old: this.figuresOf(counts), new: after });
+      }
+      yield splits.length / (permutations + 1);
+    }
+    return splits;
   }
 
   /** Each run's own units drawn with replacement, which shows its noise without mixing it with the other's. */
-  resample(draws: number, random: Random): Split[] {
+  *resample(draws: number, random: Random): Steps<Split[]> {
     const old = this.decks.flatMap(({ units, dealt }) => units.slice(dealt).map((unit) => this.rows[unit]));
     const next = this.decks.flatMap(({ units, dealt }) => units.slice(0, dealt).map((unit) => this.rows[unit]));
     const { cells } = this.scorer;
-    return bootstrap([old.length, next.length], draws, random, (ofOld, ofNext) => ({
-      old: this.figuresOf(cells.sumOfDrawn(old, ofOld)),
-      new: this.figuresOf(cells.sumOfDrawn(next, ofNext)),
-    }));
+    const splits: Split[] = [];
+    while (splits.length < draws) {
+      const step = bootstrap([old.length, next.length], DRAWS_A_STEP, random, (ofOld, ofNext) => ({
+        old: this.figuresOf(cells.sumOfDrawn(old, ofOld)),
+        new: this.figuresOf(cells.sumOfDrawn(next, ofNext)),
+      }));
+      splits.push(...step);
+      yield 1;
+    }
+    return splits;
   }
 
   private rowOf(unit: readonly Entry[]): CountRow {
@@ -193,8 +266,9 @@ class Experiment {
     return Int32Array.from(
       unit.flatMap((entry) => [
         ...this.scorer.row(entry, turns),
-        ...[this.messages, keptTurns(entry, turns)],
-        ...rates.flatMap((name, index) => [this.messages + 1 + index, flaggedTurns(entry, name, turns)]),
+        ...rates.flatMap((rate, index) =>
+          rate.count(entry, rate.turns).flatMap((count, part) => [this.rateCells + 2 * index + part, count]),
+        ),
       ]),
     );
   }
@@ -203,7 +277,10 @@ class Experiment {
     const outcomes = this.scorer.score(counts, this.baseline);
     return [
       ...this.design.scores.map((name) => (typeof outcomes[name] === "number" ? outcomes[name] : Number.NaN)),
-      ...this.design.rates.map((_, index) => (100 * counts[this.messages + 1 + index]) / counts[this.messages]),
+      ...this.design.rates.map((_, index) => {
+        const cell = this.rateCells + 2 * index;
+        return (100 * counts[cell]) / counts[cell + 1];
+      }),
     ];
   }
 }

@@ -1,51 +1,78 @@
+/** The wording that the terminal, Markdown, JUnit and the page share. */
+
 import type { ScoreName } from "../instruments/registry.ts";
 import { counted, formatP, listed } from "../io/wording.ts";
 import { escapeMarkdown, markdownTable } from "../render/markdown.ts";
-import { signed } from "../render/numbers.ts";
+import { plain, signed } from "../render/numbers.ts";
 import { scoreTitle } from "../render/standings.ts";
 import { terminalTable, wrap } from "../render/terminal.ts";
-import { isRate } from "./limits.ts";
+import { failedLine } from "./account.ts";
+import { isRate, rateNamed } from "./limits.ts";
 import type { Change, CheckResult, Limit, RegressionTest } from "./result.ts";
-
-/** The wording that the terminal, Markdown and JUnit share. */
 
 const CHANGE_COLUMNS = ["", "Old", "New", "Change", "Interval", "p", "Verdict"];
 
 export function titleOf(name: string, result: CheckResult): string {
-  if (isRate(name)) return name === "role-break" ? "Role breaks" : "Logged errors";
-  return scoreTitle(name as ScoreName, result);
+  return name === "coverage" ? "Coverage" : (rateNamed(name)?.title ?? scoreTitle(name as ScoreName, result));
+}
+
+/** Two runs of one simulator usually have one name. */
+export function runNames({ old, new: next }: CheckResult): { old: string | undefined; new: string } {
+  if (old?.name !== next.name) return { old: old?.name, new: next.name };
+  return { old: `${old.name} (before)`, new: `${next.name} (after)` };
 }
 
 export function changeCells(
   name: string,
-  { old, new: next, change, p, verdict }: Change,
+  { old, new: next, change, p, outcome }: Change,
   result: CheckResult,
 ): string[] {
   const unit = isRate(name) ? "%" : "";
   const [value, low, high] = [change.value, change.low, change.high].map(signed);
   return [
     titleOf(name, result),
-    old.toFixed(1) + unit,
-    next.toFixed(1) + unit,
+    plain(old) + unit,
+    plain(next) + unit,
     value,
     `${low} to ${high}`,
     formatP(p),
-    verdict,
+    outcome,
   ];
 }
 
+/** A rate that is 0 in both runs is named in a note, and needs no row. */
+export function shownChanges({ changes }: RegressionTest): [name: string, change: Change][] {
+  return Object.entries(changes).filter(([name, change]) => !isRate(name) || change.old > 0 || change.new > 0);
+}
+
+/** New minus old as a reader would work it out from the printed figures, where the printed change is not that. */
+export function plainDifference({ old, new: next, change }: Change): string | undefined {
+  const difference = signed(Number(plain(next)) - Number(plain(old)));
+  return difference === signed(change.value) ? undefined : difference;
+}
+
 export function limitLine({ name, bound, limit, value, passed }: Limit, result: CheckResult): string {
-  const unit = isRate(name) ? "%" : "";
+  const unit = isRate(name) || name === "coverage" ? "%" : "";
   const rule = `${bound === "min" ? "at least" : "at most"} ${limit}${unit}`;
   return `${titleOf(name, result)} must be ${rule}, and is ${value.toFixed(2)}${unit}: ${passed ? "passed" : "failed"}.`;
 }
 
-export function scopeLine({ test, baseline, new: next }: CheckResult): string {
-  if (!test) return `${counted(next.conversations, "conversation")}, scored against ${baseline.name}.`;
+export function scopeLine({ test, baseline, account, new: next }: CheckResult): string {
+  const failed = account.failed > 0 ? ` ${failedLine(account)}` : "";
+  if (!test) return `${counted(next.conversations, "conversation")}, scored against ${baseline.name}.${failed}`;
   const { conversations, turns, design } = test;
   const runs = `${conversations.old} old and ${counted(conversations.new, "new conversation")}`;
-  return `${runs}, on their first ${counted(turns, "turn")}, scored against ${baseline.name}. ${design}`;
+  return `${runs}, on their first ${counted(turns, "turn")}, scored against ${baseline.name}. ${design}${failed}`;
 }
+
+export function runsLine(result: CheckResult): string {
+  const { old, new: next } = runNames(result);
+  return `${old === undefined ? "" : `Old run: ${old}. `}New run: ${next}.`;
+}
+
+export const WHY_CHANGE_DIFFERS =
+  "The change differs by rounding, and because it is measured from the average gap between runs that are dealt at " +
+  "random, which is not exactly 0.";
 
 /** How to read the table, and what this sample could and could not have caught. */
 export function testNotes(test: RegressionTest, result: CheckResult): string[] {
@@ -54,9 +81,25 @@ export function testNotes(test: RegressionTest, result: CheckResult): string[] {
     const drop = test.changes[name]?.detectable;
     return drop ? `${name} ${drop.toFixed(1)}` : [];
   });
+  const shown = shownChanges(test);
+  const absent = Object.keys(test.changes).filter((name) => !shown.some(([each]) => each === name));
+  const uneven = shown.flatMap(([name, change]) => {
+    const difference = plainDifference(change);
+    return difference ? `${difference} for ${titleOf(name, result)}` : [];
+  });
   return [
-    "Change is new minus old, less what unequal samples alone would give. " +
-      `p and the intervals allow for testing everything at once, at alpha ${test.alpha}.`,
+    ...(absent.length > 0
+      ? [
+          `At 0% in both runs: ${listed(
+            absent.map((name) => titleOf(name, result)),
+            "and",
+            20,
+          )}.`,
+        ]
+      : []),
+    ...Object.entries(test.untested).map(([name, reason]) => `${titleOf(name, result)} was not tested: ${reason}.`),
+    ...(uneven.length > 0 ? [`New minus old, as printed, is ${listed(uneven, "and", 20)}. ${WHY_CHANGE_DIFFERS}`] : []),
+    `p and the intervals allow for testing everything at once, at alpha ${test.alpha}.`,
     detectable === null
       ? "The two runs are the same, so they show nothing of how large a drop this check would catch."
       : `This sample would probably (4 times in 5) catch a drop of ${detectable.toFixed(1)} points overall ` +
@@ -64,10 +107,24 @@ export function testNotes(test: RegressionTest, result: CheckResult): string[] {
   ];
 }
 
-export function outcomeLine({ passed, updated }: CheckResult): string {
-  if (!updated) return passed ? "Passed." : "Failed.";
+/** Empty when the new run covers all that it should. A pass on part of a cohort must not read as a pass on the whole. */
+export function coverageClause({ account: { coverage } }: CheckResult): string {
+  return coverage.covered < coverage.of ? `, on ${coverage.covered} of ${coverage.of} ${coverage.unit}` : "";
+}
+
+/** "Passed", with all that qualifies it. */
+export function verdictPhrase(result: CheckResult): string {
+  if (!result.passed) return `Failed${coverageClause(result)}`;
+  const fallen = Object.entries(result.test?.changes ?? {})
+    .filter(([name, { outcome }]) => !isRate(name) && outcome === "fell, within tolerance")
+    .map(([name]) => titleOf(name, result));
+  return `Passed${coverageClause(result)}${fallen.length > 0 ? `: ${listed(fallen)} fell, within the tolerance` : ""}`;
+}
+
+export function outcomeLine(result: CheckResult): string {
+  if (!result.updated) return `${verdictPhrase(result)}.`;
   return (
-    `${passed ? "Passed" : "Failed, and accepted with --force"}. The snapshot now holds the new run. ` +
+    `${verdictPhrase(result)}${result.passed ? "" : ", and accepted with --force"}. The snapshot now holds the new run. ` +
     "Drops too small to detect add up over updates, so also check against a snapshot that you never update."
   );
 }
@@ -77,11 +134,12 @@ export function renderCheck(result: CheckResult, columns?: number): string {
   const prose = (lines: readonly string[], lead = ""): string =>
     lines.map((line) => wrap(line, lead, columns)).join("\n");
   return [
-    prose([scopeLine(result)]),
+    prose([runsLine(result), scopeLine(result)]),
     test && changeTable(test, result),
     test && prose(whatMoved(test, result), "  "),
     test && prose(testNotes(test, result)),
     prose(limits.map((limit) => limitLine(limit, result))),
+    prose(result.notices, "Note: "),
     result.signature,
     [prose([outcomeLine(result)]), prose(failures, "  - ")].filter(Boolean).join("\n"),
   ]
@@ -89,8 +147,8 @@ export function renderCheck(result: CheckResult, columns?: number): string {
     .join("\n\n");
 }
 
-function changeTable({ changes }: RegressionTest, result: CheckResult): string {
-  const rows = Object.entries(changes).map(([name, change]) => changeCells(name, change, result));
+function changeTable(test: RegressionTest, result: CheckResult): string {
+  const rows = shownChanges(test).map(([name, change]) => changeCells(name, change, result));
   return terminalTable(CHANGE_COLUMNS, rows, [0, CHANGE_COLUMNS.length - 1]);
 }
 
@@ -104,22 +162,23 @@ export function checkAsMarkdown(result: CheckResult): string {
   const { test, limits, failures, warnings } = result;
   const bullets = (lines: readonly string[]): string => lines.map((line) => `- ${escapeMarkdown(line)}`).join("\n");
   const blocks = [
-    `## psifi check ${result.passed ? "passed" : "failed"}: ${escapeMarkdown(result.new.name)}`,
+    `## psifi check ${result.passed ? "passed" : "failed"}${coverageClause(result)}: ${escapeMarkdown(result.new.name)}`,
     bullets(failures),
     result.note && escapeMarkdown(result.note),
-    escapeMarkdown(scopeLine(result)),
+    escapeMarkdown(`${runsLine(result)} ${scopeLine(result)}`),
     test && markdownChanges(test, result),
     test && escapeMarkdown(testNotes(test, result).join(" ")),
     bullets(limits.map((limit) => limitLine(limit, result))),
     warnings.length > 0 && `**Warnings**\n\n${bullets(warnings)}`,
+    ...result.notices.map(escapeMarkdown),
     result.updated && escapeMarkdown(outcomeLine(result)),
     `<sub>${escapeMarkdown(result.signature)}</sub>`,
   ];
   return `${blocks.filter(Boolean).join("\n\n")}\n\n`;
 }
 
-function markdownChanges({ changes }: RegressionTest, result: CheckResult): string {
-  const rows = Object.entries(changes).map(([name, change]) =>
+function markdownChanges(test: RegressionTest, result: CheckResult): string {
+  const rows = shownChanges(test).map(([name, change]) =>
     [...changeCells(name, change, result), change.moved].map((cell) => (cell === "regressed" ? `**${cell}**` : cell)),
   );
   return markdownTable([...CHANGE_COLUMNS, "What moved"], rows, [0, 6, 7]);

@@ -123,6 +123,7 @@ function buildEntry(
     cohort: cohortOf(conversation),
     metadata: keep.length > 0 ? namedFields(conversation, keep) : undefined,
     ...whole,
+    ...(conversation.emptyReplies && { emptyReplies: conversation.emptyReplies.length }),
     turns,
     original: { id, profile },
   };

@@ -12,7 +12,8 @@ import { byContent, type Entry, type Fingerprint, type Population } from "./popu
 
 /** The fingerprint file: JSON Lines, a header and then a line a conversation. */
 
-const HEADER_START = /^\s*\{\s*"kind"\s*:\s*"fingerprint"/;
+/** A formatter may have sorted the keys, so that `kind` is not the first. */
+const HEADER_START = /^\s*\{\s*(?:(?!"messages")[^\n])*?"kind"\s*:\s*"fingerprint"/;
 const LINES_A_CHUNK = 100;
 
 export function saveFingerprint(path: string, fingerprint: Fingerprint): Promise<void> {
@@ -26,9 +27,10 @@ export function* fingerprintLines({ signature, baseline, shard, settings }: Fing
     signature: formatSignature(signature),
     baseline,
     shard,
-    settings: settings.map(({ name, conversations, member, textRates }) => ({
+    settings: settings.map(({ name, conversations, lost, member, textRates }) => ({
       name,
       conversations: conversations.length,
+      lost,
       member,
       textRates,
     })),
@@ -79,9 +81,10 @@ export async function loadFingerprint(path: string): Promise<Fingerprint> {
   }
 
   const signature = parseSignature(header.signature);
-  const populations = header.settings.map(({ name, conversations: promised, member, textRates }): Population => {
+  const populations = header.settings.map(({ name, conversations: promised, lost, member, textRates }): Population => {
     const conversations = (settings.get(name) as Entry[]).sort(byContent);
-    if (conversations.length === promised) return { name, signature, conversations, member, textRates, file: path };
+    if (conversations.length === promised)
+      return { name, signature, conversations, lost, member, textRates, file: path };
     throw new PsifiError(
       `${path}: its header lists ${counted(promised, "conversation")} of "${name}", and it holds ${conversations.length}. ` +
         "It was cut short or edited: save it again with psifi fingerprint.",
@@ -106,7 +109,7 @@ export interface Header extends Pick<Fingerprint, "baseline" | "shard"> {
   kind: "fingerprint";
   schema: number;
   signature: string;
-  settings: (Pick<Population, "name" | "member" | "textRates"> & { conversations: number })[];
+  settings: (Pick<Population, "name" | "lost" | "member" | "textRates"> & { conversations: number })[];
 }
 
 const COUNT_ARRAYS = ["words", "characters", "sentences", ...MARKER_KINDS];
@@ -125,6 +128,9 @@ function headerFault(header: Partial<Header> | null): string | undefined {
   if (!isListed) return "its header does not list its settings";
   if (settings.some(({ textRates }) => textRates && textRates.length !== KEPT_TURNS))
     return "its text rates are damaged";
+  const isAccount = (lost: unknown = {}): boolean =>
+    typeof lost === "object" && Object.values(lost ?? [null]).every(isCount);
+  if (!settings.every(({ lost }) => isAccount(lost))) return "its account of lost conversations is damaged";
   if (shard && !(isCount(shard.index) && isCount(shard.count) && isText(shard.input))) return "its shard is damaged";
   return baseline === undefined || isText(baseline) ? undefined : "its baseline is not a name";
 }
@@ -139,6 +145,7 @@ function entryFault(
   if (!isCount(patientTurns) || patientTurns < 1 || !isCount(words) || !isMtld(mtld) || !turns) {
     return "the conversation's totals are damaged";
   }
+  if (!isCount(entry.emptyReplies ?? 0)) return "its count of empty replies is damaged";
   const length = Math.min(patientTurns, KEPT_TURNS);
   const damaged = [...COUNT_ARRAYS, "mtld", ...Object.keys(turns)].find((name) => {
     const values = turns[name];

@@ -6,6 +6,7 @@ import { type Measured, measureSources } from "./measure.ts";
 import { type FingerprintPart, mergeFingerprints } from "./merge.ts";
 import type { MeasureOptions, MeasuringPlan } from "./plan.ts";
 import type { Fingerprint, Population } from "./population.ts";
+import { populationWarnings } from "./warnings.ts";
 
 /** Inputs sorted into transcripts, which are still to be read, and fingerprints, which are loaded. */
 export interface Opened {
@@ -49,7 +50,13 @@ export async function populationsOf(opened: Opened, plan: MeasuringPlan, options
   if (twin) throw new PsifiError(`Two settings are called "${twin.name}". Name an input with NAME=PATH.`);
   const isUnsplit = saved.length > 0 && options.settingBy !== undefined;
   const unsplit = "A fingerprint keeps the settings that it was saved with: --setting-by splits only transcripts.";
-  return { ...measured, settings, warnings: [...measured.warnings, ...(isUnsplit ? [unsplit] : [])] };
+  const failed = renamed.filter(({ conversations }) => conversations.length === 0);
+  return {
+    ...measured,
+    settings: settings.filter((setting) => !failed.includes(setting)),
+    failed: [...measured.failed, ...failed],
+    warnings: [...measured.warnings, ...failed.flatMap(populationWarnings), ...(isUnsplit ? [unsplit] : [])],
+  };
 }
 
 async function holdsOnlyFingerprints({ files }: Source): Promise<boolean> {
@@ -65,7 +72,9 @@ function savedSettings({ fingerprints }: Opened): { setting: Population; nameByI
 
   return groups.flatMap(({ source, parts }) => {
     const { settings } = mergeFingerprints(parts);
-    if (settings.length === 0) throw new PsifiError(`${parts[0].origin} holds no conversation.`);
+    if (settings.every(({ conversations }) => conversations.length === 0)) {
+      throw new PsifiError(`${parts[0].origin} holds no conversation.`);
+    }
     return settings.map((setting) => ({
       setting,
       nameByInput: settings.length === 1 ? source.name : `${source.name}/${setting.name}`,

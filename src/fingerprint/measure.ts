@@ -2,10 +2,11 @@ import { sum } from "simple-statistics";
 import { isLlmLabeler } from "../instruments/labelers/labeler.ts";
 import { KEPT_TURNS } from "../instruments/measurements.ts";
 import { PsifiError } from "../io/errors.ts";
+import { groupedInOrder } from "../io/grouping.ts";
 import { shortHash, sumOfHashes } from "../io/hash.ts";
 import type { Conversation } from "../transcripts/conversation.ts";
 import { addNotes, parseBatch, readBatches, readWarnings } from "../transcripts/read.ts";
-import type { SettingText, Source } from "../transcripts/reading.ts";
+import type { LostConversation, ReadNotes, SettingText, Source } from "../transcripts/reading.ts";
 import { hashConversation, inShard, type MeasuredPart, measureTexts } from "./build.ts";
 import type { MeasureOptions, MeasuringPlan } from "./plan.ts";
 import { Pool } from "./pool.ts";
@@ -15,6 +16,8 @@ import type { BatchReply } from "./worker.ts";
 
 export interface Measured {
   settings: Population[];
+  /** Settings that have no conversation, because every one was lost. */
+  failed: Population[];
   inputHash: string;
   warnings: string[];
 }
@@ -33,8 +36,11 @@ export async function measureSources(
   if (isLlmLabeler(plan.signature.labeler)) {
     warnings.push(...(await collectWithLlm(sources, collector, plan, options)));
   } else await collect(sources, collector, plan, options);
-  const settings = sources.flatMap((source) => collector.populationsOf(source));
-  return { settings, inputHash: collector.inputHash, warnings: [...collector.warnings, ...warnings] };
+  const all = sources.flatMap((source) => collector.populationsOf(source));
+  const [settings, failed] = [true, false].map((isRead) =>
+    all.filter(({ name }) => collector.hasRead(name) === isRead),
+  );
+  return { settings, failed, inputHash: collector.inputHash, warnings: [...collector.warnings, ...warnings] };
 }
 
 async function collect(
@@ -157,6 +163,11 @@ class Collector {
     return sumOfHashes([...this.settings.values()].map(({ name, readHash }) => shortHash(`${readHash} ${name}`)));
   }
 
+  /** In a shard, a setting may have been read and still have no conversation. */
+  hasRead(name: string): boolean {
+    return Boolean(this.settings.get(name)?.read);
+  }
+
   populationsOf(source: Source): Population[] {
     const settings = [...this.settings.values()].filter((setting) => setting.source === source);
     if (settings.every((setting) => setting.read === 0)) {
@@ -164,14 +175,26 @@ class Collector {
       const where = source.files.length === 1 && source.files[0] !== "-" ? source.files[0] : `"${source.name}"`;
       throw new PsifiError([`${where} holds no conversation with a patient turn.`, ...seen].join("\n"));
     }
+    // A record that does not say its setting may have been any's, so it counts against each.
+    const unplaced = settings.flatMap(({ notes }) => notes.lost.filter(({ isUnplaced }) => isUnplaced));
+    const ownLosses = ({ lost }: ReadNotes): LostConversation[] => lost.filter(({ isUnplaced }) => !isUnplaced);
+    // Every shard reads the whole input. The first keeps the account, so that it adds up when they are merged.
+    const keepsAccount = (this.plan.shard?.index ?? 1) === 1;
     return settings
-      .filter((setting) => setting.read > 0)
+      .filter(({ read, notes }) => read > 0 || ownLosses(notes).length > 0)
       .map(({ name, entries, excerpts, notes }) => ({
         name,
         signature: this.plan.signature,
         conversations: entries.sort(byContent),
         sample: drawSample(excerpts, this.plan.sampleSize),
+        lost: byCause(keepsAccount ? [...ownLosses(notes), ...unplaced] : []),
         notes,
       }));
   }
+}
+
+function byCause(lost: readonly LostConversation[]): Record<string, number> {
+  return Object.fromEntries(
+    [...groupedInOrder(lost, ({ cause }) => cause)].map(([cause, { length }]) => [cause, length]),
+  );
 }

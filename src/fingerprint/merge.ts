@@ -1,6 +1,7 @@
+import { sum } from "simple-statistics";
 import { formatSignature } from "../instruments/signature.ts";
 import { PsifiError } from "../io/errors.ts";
-import { compareText } from "../io/grouping.ts";
+import { compareText, groupedInOrder } from "../io/grouping.ts";
 import { listed } from "../io/wording.ts";
 import { byContent, contentHash, type Fingerprint, type Population } from "./population.ts";
 
@@ -26,9 +27,9 @@ export function mergeFingerprints(parts: readonly FingerprintPart[]): Fingerprin
   const settings = new Map<string, Population>();
   const origins = new Map<string, string>();
   for (const { origin, fingerprint } of parts) {
-    for (const setting of fingerprint.settings.filter(({ conversations }) => conversations.length > 0)) {
+    for (const setting of fingerprint.settings) {
       const content = `${contentHash(setting.conversations)} ${setting.name}`;
-      if (origins.has(content)) {
+      if (origins.has(content) && setting.conversations.length > 0) {
         throw new PsifiError(`${origins.get(content)} and ${origin} hold the same conversations of "${setting.name}".`);
       }
       origins.set(content, origin);
@@ -43,7 +44,18 @@ export function mergeFingerprints(parts: readonly FingerprintPart[]): Fingerprin
 /** Several populations, measured alike, as one. */
 export function pooledPopulation(name: string, populations: readonly Population[]): Population {
   const conversations = populations.flatMap((population) => population.conversations).sort(byContent);
-  return { name, signature: populations[0].signature, conversations, file: populations[0].file };
+  const { signature, file } = populations[0];
+  return { name, signature, conversations, lost: pooledLosses(populations), file };
+}
+
+/** Undefined only if no part kept an account: what the others lost must not be forgotten. */
+function pooledLosses(populations: readonly Population[]): Population["lost"] {
+  if (populations.every(({ lost }) => !lost)) return undefined;
+  const counts = groupedInOrder(
+    populations.flatMap(({ lost = {} }) => Object.entries(lost)),
+    ([cause]) => cause,
+  );
+  return Object.fromEntries([...counts].map(([cause, parts]) => [cause, sum(parts.map(([, count]) => count))]));
 }
 
 function requireEveryShard(parts: readonly FingerprintPart[]): void {

@@ -25,6 +25,8 @@ export interface MeasureOptions extends ReadOptions, LlmOptions, Listener {
   labeler?: LabelerName | Pinnable<"builtin">;
   /** A file, or a shipped lexicon's name, for each kind of marker that is not to use the default. */
   lexicon?: Partial<Record<MarkerKind, string>>;
+  /** Has the LLM labeler give `emotion` too, under a name of its own. */
+  emotion?: boolean;
   /** Metadata fields to keep, and to break the scores down by. */
   by?: readonly string[];
   /** How many of each conversation's first patient turns to score, up to 40. Default: 16. */
@@ -106,6 +108,7 @@ export async function planMeasuring(
   // An LLM is never called unasked, whatever the fingerprint used.
   const labeler = options.labeler ?? (made && !isLlmLabeler(made.labeler) ? made.labeler : "builtin");
   if (options.model && labeler !== "llm") options.onNotice?.("--model has no effect without --labeler llm.");
+  if (options.emotion && labeler !== "llm") options.onNotice?.("--emotion has no effect without --labeler llm.");
   const signature = {
     method: method.version,
     ...Object.fromEntries(MARKER_KINDS.map((kind) => [kind, lexicons[kind].name])),

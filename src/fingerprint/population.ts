@@ -17,6 +17,8 @@ export interface Entry extends Measurements {
   cohort?: string;
   /** Only the fields that the user named. */
   metadata?: Record<string, string>;
+  /** The patient's replies that were null or empty, and so are no turns. Absent if none was. */
+  emptyReplies?: number;
   /** The id and profile as written. Known only when transcripts were read, and never saved. */
   original?: { id: string; profile?: string };
 }
@@ -27,6 +29,8 @@ export interface Population {
   signature: Signature;
   /** In `byContent` order. */
   conversations: Entry[];
+  /** Conversations that were expected and could not be read, by cause. Version 0.1.0 saved no such account. */
+  lost?: Record<string, number>;
   /** These two are present when the population was read from transcripts. */
   sample?: Sample;
   notes?: ReadNotes;

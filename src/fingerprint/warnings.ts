@@ -10,8 +10,13 @@ const WORDS_TO_JUDGE_LANGUAGE = 20;
 const LEAST_OPENING_SHARE = 0.2;
 
 /** What about a population's text could make its scores mislead. */
-export function populationWarnings({ name, conversations, notes }: Population): string[] {
+export function populationWarnings({ name, conversations, notes, lost = {} }: Population): string[] {
   const warnings: string[] = [];
+  // Reading says this of transcripts, and more exactly.
+  if (!notes && Object.keys(lost).length > 0) {
+    const causes = listed(Object.entries(lost).map(([cause, count]) => `${cause} (${count})`));
+    warnings.push(`its fingerprint lacks ${counted(sum(Object.values(lost)), "conversation")} that failed: ${causes}.`);
+  }
   const duplicates = conversations.filter((entry, index) => entry.hash === conversations[index - 1]?.hash);
   if (duplicates.length > 0) {
     warnings.push(

@@ -21,3 +21,27 @@ export async function mapWithProgress<Item, Result>(
   }
   return results;
 }
+
+/** A long calculation that yields, every few milliseconds, the share of it that is done. */
+export type Steps<Result> = Generator<number, Result>;
+
+export function runSteps<Result>(steps: Steps<Result>): Result {
+  for (;;) {
+    const { done, value } = steps.next();
+    if (done) return value;
+  }
+}
+
+/** The same, pausing after each step, so that a bar can be drawn and Ctrl-C heard. */
+export async function runStepsWithProgress<Result>(
+  task: string,
+  steps: Steps<Result>,
+  { onProgress }: Listener,
+): Promise<Result> {
+  for (;;) {
+    const { done, value } = steps.next();
+    onProgress?.(task, done ? 100 : Math.floor(99 * value), 100);
+    await new Promise(setImmediate);
+    if (done) return value;
+  }
+}

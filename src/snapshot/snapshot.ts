@@ -45,7 +45,14 @@ export interface FingerprintResult {
   file: string;
   signature: string;
   shard: Shard | null;
-  settings: { name: string; conversations: number; patientTurns: number; skippedRecords: number }[];
+  settings: {
+    name: string;
+    conversations: number;
+    patientTurns: number;
+    skippedRecords: number;
+    /** Conversations that could not be read, by cause. Null if it came from a fingerprint of version 0.1.0. */
+    lost: Record<string, number> | null;
+  }[];
   /** True when the LLM labeler left over 5% of a setting's turns unlabelled. The command then exits 2. */
   incomplete: boolean;
   warnings: string[];
@@ -73,14 +80,14 @@ export async function fingerprint(
 
   const parts = opened.fingerprints.flatMap((input) => input.parts);
   const plan = { ...(await planMeasuring(options, firstFingerprint(opened))), sampleSize: 0, shard };
-  const { settings, inputHash, warnings } = options.asBaseline
+  const { settings, failed, inputHash, warnings } = options.asBaseline
     ? await measureAsBaseline(opened, plan, options)
     : await measureSources(opened.transcripts, plan, options);
   const measured: Fingerprint = {
     signature: plan.signature,
     baseline: baselineToRecord(options.baseline ?? methodNamed(plan.signature.method).baseline, plan.pinned),
     shard: shard && { ...shard, input: inputHash },
-    settings: settings.sort((a, b) => compareText(a.name, b.name)),
+    settings: [...settings, ...failed].sort((a, b) => compareText(a.name, b.name)),
   };
   if (settings.length > 0) parts.push({ origin: "the transcripts", fingerprint: measured });
   const whole = shard ? measured : mergeFingerprints(parts);
@@ -93,14 +100,15 @@ export async function fingerprint(
     file: options.save,
     signature: formatSignature(whole.signature),
     shard: shard ?? null,
-    settings: whole.settings.map(({ name, conversations }) => ({
+    settings: whole.settings.map(({ name, conversations, lost }) => ({
       name,
       conversations: conversations.length,
       patientTurns: countTurns(conversations),
       skippedRecords: settings.find((setting) => setting.name === name)?.notes?.skipped ?? 0,
+      lost: lost ?? null,
     })),
     incomplete: settings.some((setting) => isUnderlabelled(setting, options.turns ?? Infinity)),
-    warnings: [...warnings, ...whole.settings.flatMap(populationWarnings)],
+    warnings: [...new Set([...warnings, ...whole.settings.flatMap(populationWarnings)])],
   };
 }
 
@@ -108,7 +116,7 @@ async function measureAsBaseline(opened: Opened, plan: MeasuringPlan, options: F
   const { textRatesByTurns } = await import("../findings/text/text-findings.ts");
   const { baseline, warnings } = await openOwn(opened, plan, options).load();
   const textRates = textRatesByTurns(baseline.text as Conversation[], baseline.version);
-  return { settings: [{ ...baseline, textRates }], inputHash: "", warnings };
+  return { settings: [{ ...baseline, textRates }], failed: [], inputHash: "", warnings };
 }
 
 /** Records each setting's nearest member, where the panel ships counts to choose it by. Otherwise `check` chooses. */
@@ -119,11 +127,13 @@ async function withMembers(
 ): Promise<Population[]> {
   const isPanel = (baseline?.split(",").flatMap((name) => shippedMembers(name)).length ?? 0) > 1;
   if (!isPanel || needsRecounting(signature)) return settings;
-  const comparison = comparisonOf(settings, await (await openPanel(baseline, plan, {})).load(), plan, { turns });
-  return settings.map((setting) => ({
-    ...setting,
-    member: setting.member ?? nearestOf(setting, comparison).comparison.baseline.version,
-  }));
+  const scored = settings.filter(({ conversations }) => conversations.length > 0);
+  const comparison = comparisonOf(scored, await (await openPanel(baseline, plan, {})).load(), plan, { turns });
+  return settings.map((setting) =>
+    setting.member || !scored.includes(setting)
+      ? setting
+      : { ...setting, member: nearestOf(setting, comparison).comparison.baseline.version },
+  );
 }
 
 /** A salt in `PSIFI_SALT` gives the same ids every time; without it, the salt is random and is forgotten. */
