@@ -4,7 +4,6 @@ import { drawCharts } from "../render/charts/charts.ts";
 import type { Cell } from "../render/csv.ts";
 import type { ReportContent, ReportFile } from "../render/csv-tables.ts";
 import { csvTable, dataFiles } from "../render/csv-tables.ts";
-import { shownSettings } from "../render/viewer/viewer.tsx";
 import type { Scores } from "../scoring/result.ts";
 import { methodsMarkdown } from "./methods-paragraph.ts";
 import { analysisPage } from "./page.tsx";
@@ -14,7 +13,7 @@ export async function analysisFiles(content: ReportContent): Promise<ReportFile[
   const charts = await drawCharts(result);
   const hasSlices = result.settings.some(({ slices }) => slices.length > 0);
   return [
-    ["report.html", await analysisPage(result, charts, shownSettings(content))],
+    ["report.html", await analysisPage(content, charts)],
     ["leaderboard.csv", leaderboardCsv(result)],
     ["leaderboard.md", leaderboardMarkdown(result)],
     ["leaderboard.tex", leaderboardLatex(result)],

@@ -6,6 +6,7 @@ import { counted, listed, sentence } from "../io/wording.ts";
 import type { Charts } from "../render/charts/charts.ts";
 import type { Chart } from "../render/charts/draw.ts";
 import { shortName } from "../render/charts/theme.ts";
+import type { ReportContent } from "../render/csv-tables.ts";
 import { Answer, Notes, PageSection, Warnings } from "../render/page/blocks.tsx";
 import { renderPage } from "../render/page/document.tsx";
 import { Figure } from "../render/page/figure.tsx";
@@ -16,10 +17,14 @@ import { Findings } from "../render/sections/findings.tsx";
 import { Name, Swatch } from "../render/sections/key.tsx";
 import { Leaderboard, ScoreCell } from "../render/sections/leaderboard.tsx";
 import { scoreNames, scoreTitle } from "../render/standings.ts";
-import { hasText, type ShownSetting, Viewer } from "../render/viewer/viewer.tsx";
+import { citingSettings } from "../render/viewer/examples.ts";
+import { MARK_FINDERS } from "../render/viewer/markers.ts";
+import { hasText, Viewer } from "../render/viewer/viewer.tsx";
 import type { Slice } from "../scoring/result.ts";
 
-export function analysisPage(result: AnalysisResult, charts: Charts, shown: readonly ShownSetting[]): Promise<string> {
+export function analysisPage(content: ReportContent, charts: Charts): Promise<string> {
+  const { result, method, lexicons } = content;
+  const shown = citingSettings(content);
   const { settings, overlap, note } = result;
   const explained = settings.map((setting, series) => ({ setting, shown: shown[series], series }));
   const contents: [string, string][] = [["findings", "Findings"], ...dimensionContents(result)];
@@ -45,7 +50,7 @@ export function analysisPage(result: AnalysisResult, charts: Charts, shown: read
         <Slices result={result} />
         {overlap && <OverlapSection overlap={overlap} chart={charts.overlap} />}
         <AboutBaseline result={result} hasText={hasText(shown)} />
-        <Viewer settings={shown} />
+        <Viewer settings={shown} findMarks={MARK_FINDERS[method.matches](lexicons)} />
       </>
     ),
     footer: <SignatureLine {...result} />,

@@ -1,5 +1,4 @@
 import type { VNode } from "preact";
-import type { AnalysisResult } from "../findings/analysis.ts";
 import { listed } from "../io/wording.ts";
 import { type Charts, drawCharts } from "../render/charts/charts.ts";
 import { csvTable, dataFiles, type ReportContent, type ReportFile } from "../render/csv-tables.ts";
@@ -11,7 +10,9 @@ import { Dimensions, dimensionContents } from "../render/sections/dimensions.tsx
 import { Findings } from "../render/sections/findings.tsx";
 import { Name } from "../render/sections/key.tsx";
 import { Leaderboard } from "../render/sections/leaderboard.tsx";
-import { hasText, type ShownSetting, shownSettings, Viewer } from "../render/viewer/viewer.tsx";
+import { citingSettings } from "../render/viewer/examples.ts";
+import { MARK_FINDERS } from "../render/viewer/markers.ts";
+import { hasText, Viewer } from "../render/viewer/viewer.tsx";
 import { isRate } from "./limits.ts";
 import type { Change, CheckResult, RegressionTest } from "./result.ts";
 import { changeCells, limitLine, outcomeLine, scopeLine, testNotes, titleOf } from "./text.ts";
@@ -21,7 +22,7 @@ export async function checkFiles(check: CheckResult, given: ReportContent): Prom
   const content = oldThenNew(given);
   const charts = await drawCharts(content.result);
   return [
-    ["report.html", await checkPage(check, content.result, charts, shownSettings(content))],
+    ["report.html", await checkPage(check, content, charts)],
     ...(check.test ? [["changes.csv", changesCsv(check.test)] as const] : []),
     ...dataFiles(check, content, charts),
   ];
@@ -54,12 +55,9 @@ function changesCsv({ changes }: RegressionTest): string {
 }
 
 /** `result` is an analysis of the old run, if there is one, and then the new. */
-function checkPage(
-  check: CheckResult,
-  result: AnalysisResult,
-  charts: Charts,
-  shown: readonly ShownSetting[],
-): Promise<string> {
+function checkPage(check: CheckResult, content: ReportContent, charts: Charts): Promise<string> {
+  const { result, method, lexicons } = content;
+  const shown = citingSettings(content);
   const { test, limits, old, note } = check;
   const series = result.settings.length - 1;
   const explained = [{ setting: result.settings[series], shown: shown[series], series }];
@@ -100,9 +98,9 @@ function checkPage(
           <Leaderboard result={result} isRanked={false} />
         </PageSection>
         <Findings title="What gives the new run away" explained={explained} />
-        <Dimensions result={result} charts={charts} hasText={hasText(shown)} />
+        <Dimensions result={result} charts={charts} hasText={hasText(shown)} readFirst={series} />
         <AboutBaseline result={result} hasText={hasText(shown)} />
-        <Viewer settings={shown} />
+        <Viewer settings={shown} findMarks={MARK_FINDERS[method.matches](lexicons)} />
       </>
     ),
     footer: <SignatureLine {...check} />,

@@ -1,8 +1,12 @@
 import type { Unit } from "./units.ts";
 
 export interface Example {
+  /** The conversation's id, and the hash of its patient's text, which tells apart conversations that share an id. */
   conversation: string;
+  hash?: string;
   turn: number;
+  /** Where the words that are the evidence start and end in the message. Absent where the whole turn is. */
+  spans?: [start: number, end: number][];
 }
 
 /** A phrase that several conversations share. Both rates are per 1,000 words. */

@@ -101,7 +101,11 @@ test("a finding opens its example, with labels and markers, and the keyboard mov
 
   const current = page.locator("#viewer [aria-current]");
   expect(await current.locator("p").textContent()).toBe(message.content);
-  expect(await current.locator(".label").allTextContents()).toEqual([message.nep, message.valence]);
+  expect(await current.locator(".label").allTextContents()).toEqual([
+    message.nep,
+    message.valence,
+    expect.stringMatching(/^\d+ words$/),
+  ]);
   expect(await current.locator("mark.absolutist").first().textContent()).toBe("never");
   const picked = () => page.getByLabel("Conversation", { exact: true }).inputValue();
   expect(await picked()).toBe(`${conversation} (cited)`);

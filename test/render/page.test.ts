@@ -114,14 +114,19 @@ test("a fingerprint gets a report with no viewer", async () => {
   expect(html).not.toContain('id="viewer"');
 });
 
-test("long transcripts are cut to a budget, and those that the first findings cite come first", async () => {
+test("long transcripts are cut to a budget, in which every cited turn has its place", async () => {
   const long = [1, 2, 3].map((seed) => setting(`s${seed}`, people(40, { seed, turns: 16, words: 500 })));
   const { result, html } = await report(long);
   const shown = transcriptsIn(html);
-  expect(JSON.stringify(shown).length).toBeLessThan(1_010_000);
+  expect(JSON.stringify(shown).length).toBeLessThan(1_510_000);
   for (const [index, { conversations }] of shown.entries()) {
     expect(conversations.length).toBeLessThan(40);
-    expect(conversations[0].id).toBe(result.settings[index].findings[0].examples[0].conversation);
+    const examples = result.settings[index].findings.flatMap((finding) => finding.examples);
+    expect(examples.length).toBeGreaterThan(5);
+    for (const { conversation, turn } of examples) {
+      const places = conversations.find(({ id }) => id === conversation).messages.map(({ at }) => at);
+      expect(places).toEqual(expect.arrayContaining([2 * turn - 2, 2 * turn - 1]));
+    }
   }
 });
 

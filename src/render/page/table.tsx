@@ -23,33 +23,39 @@ interface TableProps<Row> {
 
 export function PageTable<Row>({ label, columns, rows, seriesOf }: TableProps<Row>): VNode {
   return (
-    <table class="table" aria-label={label}>
-      <thead>
-        <tr>
-          {columns.map(({ title, hint, kind = "figure", sortBy }) => (
-            <th scope="col" class={kind} data-sortable={sortBy && (kind === "rank" || kind === "name" ? "up" : "down")}>
-              <span class="title">{title}</span>
-              {hint && <small>{hint}</small>}
-            </th>
-          ))}
-        </tr>
-      </thead>
-      <tbody>
-        {rows.map((row) => (
-          <tr data-series={seriesOf?.(row)}>
-            {columns.map(({ title, kind = "figure", cell, sortBy }) => {
-              const Cell = kind === "name" ? "th" : "td";
-              const sort = sortBy && JSON.stringify(sortBy(row));
-              return (
-                <Cell scope={kind === "name" ? "row" : undefined} class={kind} data-label={title} data-sort={sort}>
-                  {cell(row)}
-                </Cell>
-              );
-            })}
+    <div class="scrolling">
+      <table class="table" aria-label={label}>
+        <thead>
+          <tr>
+            {columns.map(({ title, hint, kind = "figure", sortBy }) => (
+              <th
+                scope="col"
+                class={kind}
+                data-sortable={sortBy && (kind === "rank" || kind === "name" ? "up" : "down")}
+              >
+                <span class="title">{title}</span>
+                {hint && <small>{hint}</small>}
+              </th>
+            ))}
           </tr>
-        ))}
-      </tbody>
-    </table>
+        </thead>
+        <tbody>
+          {rows.map((row) => (
+            <tr data-series={seriesOf?.(row)}>
+              {columns.map(({ title, kind = "figure", cell, sortBy }) => {
+                const Cell = kind === "name" ? "th" : "td";
+                const sort = sortBy && JSON.stringify(sortBy(row));
+                return (
+                  <Cell scope={kind === "name" ? "row" : undefined} class={kind} data-label={title} data-sort={sort}>
+                    {cell(row)}
+                  </Cell>
+                );
+              })}
+            </tr>
+          ))}
+        </tbody>
+      </table>
+    </div>
   );
 }
 

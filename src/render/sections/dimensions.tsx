@@ -25,9 +25,11 @@ interface DimensionsProps {
   charts: Charts;
   /** Whether the page has transcripts to open. */
   hasText: boolean;
+  /** The series that "read the conversations" opens when none is highlighted. */
+  readFirst?: number;
 }
 
-export function Dimensions({ result, charts, hasText }: DimensionsProps): VNode {
+export function Dimensions({ result, charts, hasText, readFirst = 0 }: DimensionsProps): VNode {
   const figure = (name: ChartName): VNode | undefined => {
     const isByTurn = CAPTIONS[name]?.includes(BY_TURN);
     return (
@@ -42,7 +44,7 @@ export function Dimensions({ result, charts, hasText }: DimensionsProps): VNode 
             <span class="scripted">
               {" "}
               Click {isByTurn ? "a point" : "a bar"} to{" "}
-              <button type="button" class="link" data-read-chosen>
+              <button type="button" class="link" data-read-chosen={readFirst}>
                 read the conversations
               </button>
               .

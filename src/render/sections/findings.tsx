@@ -4,7 +4,8 @@ import type { Finding, PhraseUse } from "../../findings/finding.ts";
 import { LEAST_CONVERSATIONS } from "../../instruments/methods/method.ts";
 import { counted, listed, sentence } from "../../io/wording.ts";
 import { Fold, Notes, PageSection } from "../page/blocks.tsx";
-import { ReadButton, type ShownSetting } from "../viewer/viewer.tsx";
+import type { CitingSetting } from "../viewer/examples.ts";
+import { Quotation, ReadButton } from "../viewer/viewer.tsx";
 import { Swatch } from "./key.tsx";
 
 const OPEN_FINDINGS = 3;
@@ -12,7 +13,7 @@ const OPEN_SETTINGS = 3;
 
 export interface Explained {
   setting: SettingResult;
-  shown: ShownSetting;
+  shown: CitingSetting;
   series: number;
 }
 
@@ -47,10 +48,10 @@ function SettingFindings({ setting, shown, series, isOpen }: Explained & { isOpe
         </h3>
         <span class={cards.length > 0 ? "titles" : "muted"}>{titles.join(" · ") || nothing}</span>
       </summary>
-      <ol>{cards.slice(0, OPEN_FINDINGS)}</ol>
+      <ol class="cards">{cards.slice(0, OPEN_FINDINGS)}</ol>
       {rest.length > 0 && (
         <Fold summary={counted(rest.length, "more finding")}>
-          <ol>{rest}</ol>
+          <ol class="cards">{rest}</ol>
         </Fold>
       )}
       {shown.conversations.length > 0 && (
@@ -74,33 +75,35 @@ function skippedLines(settings: readonly SettingResult[]): string[] {
   });
 }
 
-const LONGEST_QUOTE = 150;
-
 /** One finding: what was seen, what to try, and where to read it. */
-export function Card({ finding, shown, series }: { finding: Finding; shown: ShownSetting; series: number }): VNode {
+export function Card({ finding, shown, series }: { finding: Finding; shown: CitingSetting; series: number }): VNode {
   const { title, message, suggestion, phrases } = finding;
-  const examples = finding.examples.map(({ conversation, turn }) => {
-    const index = shown.conversations.findIndex(({ id }) => id === conversation);
-    const text = shown.conversations[index]?.messages.find((message) => message.turn === turn)?.text;
-    return { label: `${conversation}, turn ${turn}`, index, turn, text };
+  const examples = finding.examples.map((example) => ({
+    label: `${example.conversation}, turn ${example.turn}`,
+    place: shown.places.get(example),
+  }));
+  const [quoted] = examples.flatMap(({ place }) => {
+    if (!place) return [];
+    const { messages, citations = [] } = shown.conversations[place[0]];
+    const { spans } = citations[place[1]];
+    return { text: messages[spans[0].message].content, spans };
   });
-  const quote = examples.find(({ text }) => text)?.text;
   return (
     <li>
       <h4>{title}</h4>
       <p>{sentence(message.replace(`${title}: `, "").replace(suggestion, "").trim())}</p>
       <p class="suggestion">{suggestion}</p>
-      {quote && <blockquote>{clipped(quote)}</blockquote>}
+      {quoted && <Quotation text={quoted.text} spans={quoted.spans} />}
       {phrases && <Phrases phrases={phrases} />}
       <p class="examples">
-        {examples.map(({ label, index, turn, text }, number) => (
+        {examples.map(({ label, place }, number) => (
           <span>
-            {text && (
-              <ReadButton place={[series, index, turn]} title={label}>
+            {place && (
+              <ReadButton place={[series, ...place]} title={label}>
                 Example {number + 1}
               </ReadButton>
             )}
-            <span class={text && "unscripted"}>{label}</span>
+            <span class={place && "unscripted"}>{label}</span>
           </span>
         ))}
       </p>
@@ -127,8 +130,4 @@ function Phrases({ phrases }: { phrases: readonly PhraseUse[] }): VNode {
       </table>
     </Fold>
   );
-}
-
-function clipped(text: string): string {
-  return text.length > LONGEST_QUOTE ? `${text.slice(0, LONGEST_QUOTE).replace(/\s+\S*$/, "")} …` : text;
 }

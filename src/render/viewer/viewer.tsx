@@ -1,88 +1,25 @@
 import type { ComponentChildren, VNode } from "preact";
-import type { SettingResult } from "../../findings/analysis.ts";
-import { type Excerpt, excerptsOf, type Sample } from "../../fingerprint/sample.ts";
-import { LABEL_CLASSES, LABEL_KINDS } from "../../transcripts/labels.ts";
-import type { ReportContent } from "../csv-tables.ts";
 import { Json } from "../page/blocks.tsx";
-import { MARK_FINDERS, type Mark, type MarkFinder } from "./markers.ts";
+import type { MarkFinder } from "./markers.ts";
+import { type CitedSpan, partsOfText, type ViewerSetting, withinBudget } from "./shown.ts";
 
-/** A therapist's message has only text. */
-export interface ShownMessage {
-  text: string;
-  turn?: number;
-  labels?: string[];
-  marks?: Mark[];
-}
-
-export interface ShownConversation {
-  id: string;
-  /** Whether a finding cites it, in which case it is no random pick. */
-  cited: boolean;
-  /** Patient turns past the end of `messages`. */
-  turnsLeftOut: number;
-  messages: ShownMessage[];
-}
-
-/** What the viewer shows of a setting. */
-export interface ShownSetting {
-  name: string;
-  /** All that the setting has, shown or not. */
-  total: number;
-  conversations: ShownConversation[];
-}
-
-/** Shared evenly among the settings. */
-const BUDGET_BYTES = 1_000_000;
-const LONGEST_MESSAGE = 3000;
-
-/** For each setting, the conversations that its findings cite and then random ones, as far as the budget goes. */
-export function shownSettings({ result, settings, method, lexicons, text }: ReportContent): ShownSetting[] {
-  const findMarks = MARK_FINDERS[method.matches](lexicons);
-  return result.settings.map((setting, index) => {
-    const sample = text ? settings[index].sample : undefined;
-    const cited = sample ? citedBy(setting, sample) : [];
-    const conversations: ShownConversation[] = [];
-    let room = BUDGET_BYTES / settings.length;
-    for (const excerpt of new Set([...cited, ...(sample?.random ?? [])])) {
-      const conversation = shown(excerpt, cited.includes(excerpt), findMarks);
-      room -= Buffer.byteLength(JSON.stringify(conversation).replaceAll("<", "\\u003c"));
-      if (room < 0 && conversations.length > 0) break;
-      conversations.push(conversation);
-    }
-    return { name: setting.name, total: setting.conversations, conversations };
-  });
-}
-
-/** Every finding's first example comes before any finding's second. */
-function citedBy({ findings }: SettingResult, sample: Sample): Excerpt[] {
-  const excerpts = excerptsOf(sample);
-  return findings
-    .flatMap(({ examples }) => [...examples.entries()])
-    .sort(([first], [second]) => first - second)
-    .flatMap(([, example]) => excerpts.find(({ conversation }) => conversation.id === example.conversation) ?? []);
-}
-
-function shown({ conversation, entry }: Excerpt, cited: boolean, findMarks: MarkFinder): ShownConversation {
-  let turn = 0;
-  const messages = conversation.messages.map(({ role, content }): ShownMessage => {
-    const text = content.length > LONGEST_MESSAGE ? `${content.slice(0, LONGEST_MESSAGE)} […]` : content;
-    if (role === "therapist") return { text };
-    const labels = LABEL_KINDS.flatMap((kind) => LABEL_CLASSES[kind][entry.turns[kind]?.[turn] ?? -1] ?? []);
-    const marks = findMarks(text).filter(([start, end]) => start < end);
-    return { text, turn: ++turn, labels, marks: marks.sort((a, b) => a[0] - b[0] || b[1] - a[1]) };
-  });
-  return { id: conversation.id, cited, turnsLeftOut: entry.patientTurns - turn, messages };
-}
-
-export function hasText(settings: readonly ShownSetting[]): boolean {
+export function hasText(settings: readonly ViewerSetting[]): boolean {
   return settings.some(({ conversations }) => conversations.length > 0);
 }
 
+interface ViewerProps {
+  settings: readonly ViewerSetting[];
+  /** The other speaker's name, on a page that is about what it says. Otherwise it is a therapist, in the background. */
+  other?: string;
+  /** Underlines the word lists' markers in the patient's messages. */
+  findMarks?: MarkFinder;
+}
+
 /** The frame and data of the transcript viewer, which the page's script fills. */
-export function Viewer({ settings }: { settings: readonly ShownSetting[] }): VNode | null {
+export function Viewer({ settings, other, findMarks }: ViewerProps): VNode | null {
   if (!hasText(settings)) return null;
   return (
-    <dialog id="viewer" aria-label="Transcripts">
+    <dialog id="viewer" aria-label="Transcripts" data-other={other}>
       <header>
         <div class="pickers">
           <select name="setting" aria-label="Setting" />
@@ -97,23 +34,65 @@ export function Viewer({ settings }: { settings: readonly ShownSetting[] }): VNo
             Close
           </button>
         </div>
+        <h2>Transcripts</h2>
+        <p class="names" />
         <p>
           <span role="status" />
-          <span>
-            <mark class="absolutist">absolutist</mark> <mark class="depressive">depressive</mark>{" "}
-            <mark class="nonfluency">non-fluency</mark>
-          </span>
+          {findMarks && (
+            <span>
+              <mark class="absolutist">absolutist</mark> <mark class="depressive">depressive</mark>{" "}
+              <mark class="nonfluency">non-fluency</mark>
+            </span>
+          )}
         </p>
       </header>
       <ol class="messages" tabIndex={-1} />
-      <Json id="transcripts" value={settings} />
+      <Json id="transcripts" value={withinBudget(settings, findMarks)} />
     </dialog>
   );
 }
 
-/** Where to open the viewer: a setting, and perhaps one of its shown conversations and a turn. */
-export type Place = [series: number, conversation?: number, turn?: number];
+/** Where to open the viewer, as indexes into what it was given. */
+export type Place = [setting: number, conversation?: number, citation?: number];
 
 export function ReadButton({ place, ...rest }: { place: Place; title?: string; children: ComponentChildren }): VNode {
   return <button type="button" class="link scripted" data-read={place.join()} {...rest} />;
+}
+
+/** In characters: a quotation's usual length, and the most of a long span that it shows. */
+const QUOTED = { usual: 170, span: 320 };
+
+/** A few lines of a message, cut around the first of its spans, with the spans marked. */
+export function Quotation({
+  text,
+  spans = [],
+}: {
+  text: string;
+  spans?: readonly Omit<CitedSpan, "message">[];
+}): VNode {
+  const marked = spans.flatMap(({ start, end = 0 }) => (start === undefined ? [] : { start, end }));
+  marked.sort((a, b) => a.start - b.start);
+  const [{ start, end } = { start: 0, end: 0 }] = marked;
+  const length = Math.max(QUOTED.usual, Math.min(end - start, QUOTED.span) + 40);
+  const lead = Math.max(20, (length - (end - start)) / 2);
+  const first = Math.max(0, Math.floor(Math.min(start - lead, text.length - length)));
+  const [[from, quoted]] = partsOfText(text, [[first, first + length]]);
+  const to = from + quoted.length;
+
+  const pieces: ComponentChildren[] = [];
+  let done = from;
+  for (const span of marked) {
+    const [left, right] = [Math.max(span.start, done), Math.min(span.end, to)];
+    if (left >= right) continue;
+    pieces.push(text.slice(done, left), <mark class="cited">{text.slice(left, right)}</mark>);
+    done = right;
+  }
+  return (
+    <blockquote class="quotation" dir="auto">
+      {from > 0 && "… "}
+      {pieces}
+      {text.slice(done, to).trimEnd()}
+      {to < text.length && " …"}
+    </blockquote>
+  );
 }

@@ -1,0 +1,77 @@
+/** An analysis's conversations for the viewer, with the findings' examples as its citations. */
+import type { SettingResult } from "../../findings/analysis.ts";
+import type { Example, Finding } from "../../findings/finding.ts";
+import { type Excerpt, excerptsOf, type Sample } from "../../fingerprint/sample.ts";
+import { counted } from "../../io/wording.ts";
+import { LABEL_SET_NAMES, LABEL_SETS } from "../../transcripts/labels.ts";
+import type { ReportContent } from "../csv-tables.ts";
+import type { Citation, ViewerConversation, ViewerSetting } from "./shown.ts";
+
+export interface CitingConversation extends ViewerConversation {
+  excerpt: Excerpt;
+  citations?: Citation[];
+}
+
+export interface CitingSetting extends ViewerSetting {
+  conversations: CitingConversation[];
+  /** Where each example is, as indexes into `conversations` and then its `citations`. */
+  places: Map<Example, [conversation: number, citation: number]>;
+}
+
+/** `first` gives a setting's conversations that must be in the page, and whole before any other. */
+export function citingSettings(
+  { result, settings, text }: ReportContent,
+  first: (series: number) => readonly Excerpt[] = () => [],
+): CitingSetting[] {
+  return result.settings.map((setting, series) => {
+    const sample = (text && settings[series].sample) || { random: [], cited: [] };
+    return citingSetting(setting, sample, text ? first(series) : []);
+  });
+}
+
+function citingSetting(setting: SettingResult, sample: Sample, first: readonly Excerpt[]): CitingSetting {
+  const excerpts = excerptsOf(sample);
+  // Every finding's first example comes before any finding's second.
+  const cited = setting.findings
+    .flatMap((finding) => finding.examples.map((example, number) => ({ finding, example, number })))
+    .sort((a, b) => a.number - b.number)
+    .flatMap((each) => {
+      const excerpt = excerpts.find((candidate) => isCitedBy(each.example, candidate));
+      return excerpt ? { ...each, excerpt } : [];
+    });
+  // Random conversations take turns with cited ones, so that a reader also sees what is usual.
+  const mixed = sample.random.flatMap((excerpt, index) => [excerpt, cited[index]?.excerpt ?? excerpt]);
+  const ordered = [...new Set([...first, ...mixed, ...cited.map(({ excerpt }) => excerpt)])];
+
+  const conversations = ordered.map((excerpt) => viewed(excerpt, first.includes(excerpt) ? [] : undefined));
+  const places: CitingSetting["places"] = new Map();
+  for (const { finding, example, excerpt } of cited) {
+    const index = ordered.indexOf(excerpt);
+    conversations[index].citations ??= [];
+    places.set(example, [index, conversations[index].citations.push(citationOf(finding, example, excerpt)) - 1]);
+  }
+  return { name: setting.name, total: setting.conversations, conversations, places };
+}
+
+/** Ids may repeat from one file to the next, so the hash of the text decides. */
+function isCitedBy({ conversation, hash }: Example, excerpt: Excerpt): boolean {
+  return excerpt.conversation.id === conversation && (hash === undefined || excerpt.entry.hash === hash);
+}
+
+function citationOf({ title }: Finding, { turn, spans = [] }: Example, { conversation }: Excerpt): Citation {
+  const message = conversation.messages.flatMap(({ role }, index) => (role === "patient" ? index : []))[turn - 1];
+  return { title, spans: spans.length > 0 ? spans.map(([start, end]) => ({ message, start, end })) : [{ message }] };
+}
+
+function viewed(excerpt: Excerpt, citations: Citation[] | undefined): CitingConversation {
+  const { conversation, entry } = excerpt;
+  let turns = 0;
+  const messages = conversation.messages.map(({ role, content }) => {
+    if (role !== "patient") return { role, content };
+    const turn = turns++;
+    const classes = LABEL_SET_NAMES.flatMap((set) => LABEL_SETS[set][entry.turns[set]?.[turn] ?? -1] ?? []);
+    const labels = [...classes.filter((label) => label !== "none"), counted(entry.turns.words[turn], "word")];
+    return { role, content, labels };
+  });
+  return { id: conversation.id, excerpt, messages, citations, turnsLeftOut: entry.patientTurns - turns };
+}
