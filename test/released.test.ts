@@ -72,8 +72,8 @@ describe("on the demo, with the released versions named", () => {
     const [file, main] = [fixture(`demo-1.${name}.json.gz`), process.env.PSIFI_RECORD];
     const { stdout } = await run(await COMMANDS[name](), { main });
     if (main) writeFileSync(file, gzipSync(stdout));
-    const { version, ...stored } = JSON.parse(gunzipSync(readFileSync(file)).toString());
-    expect(JSON.parse(stdout)).toMatchObject(nearly(stored));
+    const { version, ...stored } = JSON.parse(gunzipSync(readFileSync(file)).toString(), withoutStatedCause);
+    expect(JSON.parse(stdout, withoutStatedCause)).toMatchObject(nearly(stored));
   });
 });
 
@@ -90,6 +90,12 @@ test("the library exports what it did", () => {
     "PsifiError agreement analyze check fingerprint getCorpus inspect judge label listCorpora simulate vignettes";
   expect(Object.keys(psifi)).toEqual(expect.arrayContaining(released.split(" ")));
 });
+
+/** The first release could name a cause that had moved towards people, so its wording is not kept. */
+function withoutStatedCause(key, value) {
+  if (key === "failures") return value.map((failure) => failure.split("): ")[0]);
+  return key === "moved" ? typeof value : value;
+}
 
 /** The last digits of a logarithm may differ between versions of Node. */
 function nearly(value) {

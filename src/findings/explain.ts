@@ -36,7 +36,7 @@ function explainSetting(setting: Population, panel: readonly People[], options: 
   const { baseline, turns: asked, seed } = panel[0].comparison;
   const names = panel.map(({ comparison }) => comparison.baseline.name);
   const incidents = panel.map(({ comparison }) => incidentFindings(setting, comparison.baseline));
-  const first = ranked(incidents[0].findings).map((finding) => placed(finding, incidents, names));
+  const first = ranked(incidents[0].findings).map((finding) => placed(finding, incidents, names, 0));
   if ([setting, baseline].some(({ conversations }) => conversations.length < LEAST_CONVERSATIONS)) {
     const reason = `it needs ${LEAST_CONVERSATIONS} conversations on each side`;
     return { findings: first, skipped: [...incidents[0].skipped, { kind: "comparison", reason }] };
@@ -60,7 +60,7 @@ function explainSetting(setting: Population, panel: readonly People[], options: 
     options.text !== false &&
     (kind !== "underused-phrases" || options.quoteBaseline === true || withText?.comparison.baseline.about !== null);
   const findings = [...against[0].findings, ...borrowed]
-    .map((finding) => placed(finding, against, names))
+    .map((finding) => placed(finding, against, names, SIZE_BETWEEN_PEOPLE))
     .map((finding) => (mayQuote(finding) ? finding : unquoted(finding)))
     .map((finding) => (isCrisis ? safeInCrisis(finding) : finding));
   const groups = groupedBy(findings, ({ unlikeAnyPeople, topic }) =>
@@ -78,24 +78,28 @@ function explainSetting(setting: Population, panel: readonly People[], options: 
 }
 
 /**
- * Says which of the panel a finding holds against; its kind tells its direction too. Any real population lies outside
- * the range of three others in half of all respects. So a finding is unlike any people only if it holds against every
- * member, and its gap to the closest is at least the mean gap between one member and the next.
+ * Real populations differ from one another too. Held against the other two, a member of `people` has findings of up to
+ * this size (and speech has more non-fluencies still), so a smaller gap does not show that nobody talks so.
  */
-function placed(finding: Finding, against: readonly Explanation[], names: readonly string[]): Finding {
-  const sizes = against.map(({ findings }) =>
-    Math.max(0, ...findings.filter(({ kind }) => kind === finding.kind).map(({ size }) => size)),
-  );
-  const differsFrom = names.filter((_, member) => sizes[member] > 0);
-  const [least, most] = [Math.min(...sizes), Math.max(...sizes)];
-  const unlikeAnyPeople = names.length > 1 && least > 0 && least >= (most - least) / (names.length - 1);
+const SIZE_BETWEEN_PEOPLE = 0.65;
+
+/** Says which of the panel a finding holds against. Its kind tells its direction too. */
+function placed(
+  finding: Finding,
+  against: readonly Explanation[],
+  names: readonly string[],
+  leastSize: number,
+): Finding {
+  const matches = against.map(({ findings }) => findings.filter(({ kind }) => kind === finding.kind));
+  const differsFrom = names.filter((_, member) => matches[member].length > 0);
+  const unlikeAnyPeople = names.length > 1 && matches.every((own) => own.some(({ size }) => size >= leastSize));
   if (names.length === 1 || unlikeAnyPeople) return { ...finding, differsFrom, unlikeAnyPeople };
-  const scope = `This differs from ${listed(differsFrom)}${least > 0 ? ", but by less than they differ from one another" : ""}.`;
-  return {
-    ...finding,
-    differsFrom,
-    message: finding.message.replace(finding.suggestion, (advice) => `${scope} ${advice}`),
-  };
+  const degree = differsFrom.length === names.length ? ", but no more than real populations differ" : "";
+  const message = finding.message.replace(
+    finding.suggestion,
+    (advice) => `This differs from ${listed(differsFrom)}${degree}. ${advice}`,
+  );
+  return { ...finding, differsFrom, message };
 }
 
 const HEADLINES = 3;

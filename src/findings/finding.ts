@@ -32,7 +32,7 @@ export interface Finding {
   /** Roughly an effect size: 0.2 is small and 0.8 large. */
   size: number;
   examples: Example[];
-  /** The members of the panel that the setting differs from in this way, and whether they are all of several. */
+  /** The members of the panel that the setting differs from in this way, and whether it is far from all of several. */
   differsFrom: string[];
   unlikeAnyPeople: boolean;
   /** Only on over- and under-used phrases. */

@@ -3,6 +3,7 @@ import { listed } from "../io/wording.ts";
 import type { Dimension } from "./dimensions/dimension.ts";
 import type { Habits } from "./habits/habits.ts";
 import { habits1 } from "./habits/habits-1.ts";
+import { habits2 } from "./habits/habits-2.ts";
 import { builtin1 } from "./labelers/builtin/builtin-1.ts";
 import type { Labeler } from "./labelers/labeler.ts";
 import { givenLabeler, isLlmLabeler, noLabeler } from "./labelers/labeler.ts";
@@ -18,7 +19,7 @@ import { parseSignature } from "./signature.ts";
 
 export const METHODS = [standard2, standard1, psiBench1];
 export const LABELERS: Labeler[] = [builtin1, givenLabeler, noLabeler];
-export const HABIT_COUNTERS: Habits[] = [habits1];
+export const HABIT_COUNTERS: Habits[] = [habits2, habits1];
 
 type NamesIn<Each> = Each extends Method ? keyof Each["dimensions"] & string : never;
 export type DimensionName = NamesIn<(typeof METHODS)[number]>;

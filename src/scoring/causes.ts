@@ -21,7 +21,8 @@ export function whatMoved(
     return { statistic, values, size: added * looksFurther > 0 ? (change > 0 ? -added : added) : 0 };
   });
   const best = moves.length > 0 ? largest(moves, ({ size }) => size) : undefined;
-  if (!best || best.size <= 0) return "no one average accounts for it";
+  // Where the score is as it was, any figure shows that.
+  if (!best || (best.size <= 0 && change !== 0)) return "no one average accounts for it";
   const { name, unit = "", verb = "have" } = best.statistic;
   const [old, next, human] = best.values.map((value) => printed(best.statistic, value));
   return `${name} went from ${old} to ${next}${unit === "%" ? "" : unit}; people ${verb} ${human}`;

@@ -2,6 +2,7 @@ import { loadPeopleElsewhere } from "../baselines/open.ts";
 import type { Population } from "../fingerprint/population.ts";
 import { fieldOf } from "../fingerprint/population.ts";
 import { populationWarnings } from "../fingerprint/warnings.ts";
+import { distrustOf } from "../instruments/habits/integrity.ts";
 import { LEAST_CONVERSATIONS, RELATIVE_SCORES } from "../instruments/methods/method.ts";
 import type { DimensionName } from "../instruments/registry.ts";
 import { PsifiError } from "../io/errors.ts";
@@ -54,6 +55,7 @@ export async function leaderboard(
       overalls,
       scores,
       elsewhere,
+      untrusted: distrustOf(setting.conversations),
       stats,
       slices: (extras.by ?? []).flatMap((field) => slicesOf(setting, field, own)),
     };

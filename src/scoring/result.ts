@@ -1,4 +1,5 @@
 import type { About } from "../baselines/shipped.ts";
+import type { Distrust } from "../instruments/habits/integrity.ts";
 import type { MethodName } from "../instruments/methods/method.ts";
 import type { DimensionName, ScoreName } from "../instruments/registry.ts";
 import type { Stats } from "../instruments/stats.ts";
@@ -91,6 +92,8 @@ export interface ScoredSetting extends PopulationSummary, Ranking {
   overalls: Record<string, number | null>;
   scores: Scores;
   elsewhere: Elsewhere;
+  /** Why its scores are not to be trusted; null if no integrity fault was found. */
+  untrusted: Distrust | null;
   slices: Slice[];
 }
 

@@ -165,16 +165,17 @@ test.each([
   [{ method: "best" }, /no method "best"/],
   [{ labeler: "gpt" }, /no labeler "gpt"/],
   [{ dimensions: ["size"] }, /no dimension "size"/],
-  [{ baseline: "esconf" }, /The shipped baselines are esconv-depression/],
+  [{ baseline: "esconf" }, /The shipped baselines are people, commercial, esconv-depression/],
   [{ lexicon: { angry: "x" } }, /no kind of lexicon "angry"/],
 ])("refuses %j", (options, message) => expect(analyze(run, options)).rejects.toThrow(message));
 
-test("four baselines ship, with their terms", async () => {
+test("five baselines ship, with their terms", async () => {
   const { baselines } = await listCorpora();
   expect(baselines.map(({ name, conversations, patientTurns }) => [name, conversations, patientTurns])).toEqual([
-    ["esconv-depression", 510, 5974],
+    ["esconv-depression", 510, 4444],
+    ["mibot", 106, 1238],
+    ["annomi", 133, 4536],
     ["esconv", 1300, 15067],
-    ["annomi", 133, 4802],
     ["pooled", 1433, 19869],
   ]);
   expect(baselines[0].terms).toMatch(/non-commercial/);

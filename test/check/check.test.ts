@@ -134,7 +134,7 @@ describe("a check that cannot be made is an error, never a pass", () => {
     ],
     [
       "seven pairs, though they fall as far as they can",
-      () => check(demo("regressed", 7), { against: demo("improved", 20) }),
+      () => check(demo("regressed", 7), { against: demo("improved", 20), method: "standard-1" }),
       /fell as far as any split/,
     ],
     ["no labels", () => checked(same, old, { labeler: "none" }), /Cannot test nep/],

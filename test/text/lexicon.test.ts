@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { LexiconMatcher, parseLexicon } from "../../src/text/lexicon.ts";
 import { scan } from "../../src/text/scan.ts";
@@ -24,3 +25,13 @@ test.each([
   ["(sad|low)", /looks like a pattern/],
   ["# nothing", /list.txt: the lexicon is empty/],
 ])("%j is refused", (list, message) => expect(() => parseLexicon(list, "list.txt")).toThrow(message));
+
+test.each([
+  ["They took me to ER. ER was packed", 0],
+  ["i went to the er last night", 0],
+  ["What?? Really???", 0],
+  ["Er, I was in the ER, er, twice...", 3],
+])("nonfluency-2 finds in %j %i", (text, count) => {
+  const entries = parseLexicon(readFileSync(new URL("../../lexicons/nonfluency-2.txt", import.meta.url), "utf8"), "");
+  expect(new LexiconMatcher(entries).count(scan(text))).toBe(count);
+});
