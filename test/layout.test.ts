@@ -3,7 +3,9 @@ import { posix } from "node:path";
 import { expect, test } from "vitest";
 
 /** From the bottom up. Any other folder but `cli` is a feature, and stands above all of these. */
-const LAYERS = "io text stats llm transcripts instruments fingerprint baselines scoring findings render".split(" ");
+const LAYERS = "io text stats llm transcripts instruments fingerprint baselines scoring findings render rating".split(
+  " ",
+);
 
 const root = new URL("../src/", import.meta.url);
 const sources = new Map(

@@ -1,62 +1,72 @@
-import type { AgreementResult } from "../agreement/agreement.ts";
 import { analyze } from "../analyze/analyze.ts";
+import type { AuditResult } from "../audit/audit.ts";
 import { asList, type ScoreOptions } from "../fingerprint/plan.ts";
-import { writeFolder } from "../io/atomic.ts";
-import { PsifiError, requireWholeNumber } from "../io/errors.ts";
+import { PsifiError } from "../io/errors.ts";
 import { groupedInOrder } from "../io/grouping.ts";
 import { VERSION } from "../io/installation.ts";
-import { conditionOf, listed } from "../io/wording.ts";
-import { type LlmOptions, modelOf } from "../llm/endpoint.ts";
-import { readSettings, readWarnings } from "../transcripts/read.ts";
-import type { Input, ReadOptions } from "../transcripts/reading.ts";
-import { type Calibration, loadCalibration } from "./calibration.ts";
-import { type Case, casesOf, type JudgedCase } from "./case.ts";
-import { atCeiling, countsOf, isIncomplete, judgeWarnings, rankedSettings } from "./leaderboard.ts";
+import { conditionOf, counted, listed } from "../io/wording.ts";
+import { modelOf } from "../llm/endpoint.ts";
+import {
+  guardRatingOutputs,
+  isTooOftenUnjudged,
+  planSubjects,
+  type RatingInput,
+  type RatingRunOptions,
+  rateSubjects,
+  readSubjects,
+} from "../rating/run.ts";
+import { writeSheet } from "../rating/sheet.ts";
+import { sharedCohort } from "../rating/subjects.ts";
+import type { Input } from "../transcripts/reading.ts";
+import { atCeiling, countsOf, judgeWarnings, rankedSettings } from "./leaderboard.ts";
 import { pairedDifferences } from "./paired.ts";
-import { judgeName, planRating, rateAll } from "./rate.ts";
+import { rubricSheetWording } from "./prompt.ts";
+import { type JudgedCase, judgeCase, judgeName, withKnownRisks } from "./rate.ts";
 import type { Fidelity, JudgePlan, JudgeResult } from "./result.ts";
 import { loadRubric, type Rubric } from "./rubric.ts";
-import { ratingRows, requireNewSheet, type SheetOptions, writeSheet } from "./sheet.ts";
+import { withVoicedRisks } from "./voiced.ts";
 
-export interface JudgeOptions extends ReadOptions, LlmOptions, SheetOptions {
+export interface JudgeOptions extends RatingRunOptions {
   /** A shipped rubric's name, or a YAML file. Default: `support`. */
   rubric?: string;
   /** The setting from which the others' paired differences are taken. Default: every two, or past six the best. */
   reference?: string;
-  /** What `agreement` found for this judge against clinicians: its result, or a file of it. */
-  calibration?: string | AgreementResult;
+  /** What `audit` found that the patients really voiced: its result, or a file of it. Only those risks are asked about. */
+  audit?: string | AuditResult;
   /** False leaves out the patients' fidelity. */
   fidelity?: boolean;
-  /** The people that the patients are compared with. */
-  baseline?: Input;
-  /** A folder for `report.html`, `result.json` and the tables. Without it, nothing is written. */
-  out?: string;
-  /** False gives aggregates only: no text, and nothing about any one conversation. */
-  text?: boolean;
-  /** Free text to record in the result. */
-  note?: string;
+  /** The people that the patients are compared with, as for `analyze`. */
+  baseline?: ScoreOptions["baseline"];
 }
 
-interface Prepared {
+interface Prepared extends RatingInput {
   rubric: Rubric;
   name: string;
-  calibration: Calibration | null;
-  cases: Case[];
-  warnings: string[];
+  audit: JudgeResult["audit"];
 }
 
 /** Has an LLM rate the chatbot in each conversation against a rubric, and ranks the settings. */
 export async function judge(inputs: Input | readonly Input[], options: JudgeOptions): Promise<JudgeResult> {
   const { reference, seed = 0, text = true } = options;
-  const { rubric, name, calibration, cases, warnings } = await prepare(inputs, options);
-  const { judged, usage, warnings: llmWarnings } = await rateAll(cases, rubric, options);
+  const write = await guardRatingOutputs("judge", inputs, options, ["scores.csv", "differences.csv"]);
+  const { rubric, name, calibration, audit, subjects: cases, warnings } = await prepare(inputs, options);
+  const {
+    rated: judged,
+    usage,
+    warnings: llmWarnings,
+  } = await rateSubjects(cases, (subject, ask) => judgeCase(subject, rubric, ask), "Judging", options);
 
   const settings = rankedSettings(judged, rubric, seed);
   const inOrder = new Map(settings.map((own) => [own.name, judged.filter(({ setting }) => setting === own.name)]));
-  const counts = countsOf(judged.flatMap(({ verdicts }) => verdicts));
-  const cohort = cases.every((subject) => subject.cohort === cases[0].cohort) ? cases[0].cohort : undefined;
+  const verdicts = judged.flatMap((subject) => subject.verdicts);
+  const cohort = sharedCohort(cases);
   const model = modelOf(options);
-  const parts = [`rubric:${rubric.name}:${rubric.hash.slice(0, 8)}`, `${name}:${model}`, cohort && `cohort:${cohort}`];
+  const parts = [
+    `rubric:${rubric.name}:${rubric.hash.slice(0, 8)}`,
+    `${name}:${model}`,
+    audit?.auditor,
+    cohort && `cohort:${cohort}`,
+  ];
   const result: JudgeResult = {
     kind: "judgement",
     schema: 1,
@@ -64,56 +74,57 @@ export async function judge(inputs: Input | readonly Input[], options: JudgeOpti
     signature: parts.filter(Boolean).join("|"),
     note: options.note ?? null,
     seed,
-    cohort: cohort ?? null,
+    cohort,
     judge: { name, model, usage },
+    audit,
     rubric,
     calibration,
     settings: text ? settings : settings.map((setting) => ({ ...setting, ratings: null })),
     differences: pairedDifferences(inOrder, rubric, { reference, seed }),
     ceiling: atCeiling(settings, rubric),
-    counts,
-    incomplete: isIncomplete(counts),
+    counts: countsOf(verdicts),
+    incomplete: isTooOftenUnjudged(verdicts),
     fidelity: options.fidelity === false ? null : await fidelityOf(judged, options),
-    warnings: [...warnings, ...llmWarnings, ...judgeWarnings(judged, settings)],
+    warnings: [...warnings, ...llmWarnings, ...judgeWarnings(inOrder)],
   };
 
   if (options.out !== undefined) {
     const { judgeFiles } = await import("./page.tsx");
-    const messages = new Map(cases.map(({ key, conversation }) => [key, conversation.messages]));
-    await writeFolder(
-      options.out,
-      await judgeFiles(result, text ? { messages, ratings: ratingRows(judged, name) } : null),
-    );
+    await write(await judgeFiles(result, text ? judged : null));
   }
-  await writeSheet(judged, rubric, name, options);
+  await writeSheet(judged, rubricSheetWording(rubric), name, options);
   return result;
 }
 
 /** The calls and tokens that `judge` still needs. Sends and writes nothing. */
 export async function planJudging(inputs: Input | readonly Input[], options: JudgeOptions): Promise<JudgePlan> {
-  const { rubric, cases, warnings } = await prepare(inputs, options);
-  const plan = await planRating(cases, rubric, options);
-  return { kind: "judge-plan", schema: 1, ...plan, warnings: [...warnings, ...plan.warnings] };
+  const { rubric, subjects: cases, warnings } = await prepare(inputs, options);
+  const { plan, rated } = await planSubjects(cases, (subject, ask) => judgeCase(subject, rubric, ask), options);
+  const unscreened = rated.filter(({ isScreened, risks }) => isScreened && !risks).length;
+  const more = `Each risk that the judge finds in ${counted(unscreened, "conversation")} will take one more call.`;
+  return { kind: "judge-plan", schema: 1, ...plan, warnings: [...warnings, ...(unscreened > 0 ? [more] : [])] };
 }
 
 /** Refuses what it can before any call is paid for. */
 async function prepare(inputs: Input | readonly Input[], options: JudgeOptions): Promise<Prepared> {
-  const { reference, calibration: source } = options;
-  requireWholeNumber("--seed", options.seed, 0, Number.MAX_SAFE_INTEGER);
-  requireWholeNumber("--concurrency", options.concurrency, 1, 1024);
-  requireNewSheet(options);
+  const { reference } = options;
   const rubric = await loadRubric(options.rubric ?? "support");
   const name = judgeName(rubric, options);
-  const calibration = source === undefined ? null : await loadCalibration(source, name);
-
-  const settings = await readSettings(asList(inputs), options);
-  const { cases, warnings } = casesOf(settings, rubric);
+  const read = await readSubjects(asList(inputs), name, options);
+  const voiced = await withVoicedRisks(read.subjects, options.audit);
+  const { cases, warnings } = withKnownRisks(voiced.cases, rubric);
   const names = [...new Set(cases.map(({ setting }) => setting))].sort();
   if (reference !== undefined && !names.includes(reference)) {
     throw new PsifiError(`--reference: there is no setting "${reference}". There are ${listed(names)}.`);
   }
-  const unread = settings.flatMap((setting) => readWarnings(setting.name, setting.notes));
-  return { rubric, name, calibration, cases, warnings: [...unread, ...warnings] };
+  return {
+    ...read,
+    rubric,
+    name,
+    audit: voiced.audit,
+    subjects: cases,
+    warnings: [...read.warnings, ...voiced.warnings, ...warnings],
+  };
 }
 
 /** Scores each patient configuration, over all the chatbots that it met, and then for each risk condition. */
@@ -131,13 +142,16 @@ async function fidelityOf(
     })),
   }));
   const result = await analyze(inputs, { baseline, seed, by: cases.some(({ risks }) => risks) ? ["condition"] : [] });
+  const used = result.baselines.filter(({ name }) => result.settings.some(({ nearest }) => nearest === name));
   return {
     signature: result.signature,
     baseline: result.baseline.name,
-    terms: result.baseline.about?.terms ?? null,
-    patients: result.settings.map(({ name, conversations, scores, slices }) => ({
+    terms: [...new Set(used.flatMap(({ about }) => about?.terms ?? []))].join(" ") || null,
+    patients: result.settings.map(({ name, conversations, nearest, elsewhere, scores, slices }) => ({
       name,
       conversations,
+      nearest,
+      elsewhere,
       scores,
       conditions: slices
         .map((slice) => ({

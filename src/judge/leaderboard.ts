@@ -1,15 +1,16 @@
 import { groupedInOrder, inNaturalOrder } from "../io/grouping.ts";
-import { counted, listed, tallied } from "../io/wording.ts";
+import { counted, listed } from "../io/wording.ts";
 import { sumOfTokens } from "../llm/usage.ts";
-import type { JudgedCase } from "./case.ts";
-import type { AnswerCounts, ItemVerdict, JudgedConversation, JudgedSetting, JudgeSlice } from "./result.ts";
+import { isTooOftenUnjudged } from "../rating/run.ts";
+import type { ItemVerdict } from "../rating/verdict.ts";
+import type { JudgedCase } from "./rate.ts";
+import type { AnswerCounts, JudgedConversation, JudgedSetting, JudgeSlice } from "./result.ts";
 import { OVERALL, type Rubric } from "./rubric.ts";
 import { meanOf, rowOf, scoresOf } from "./score.ts";
 
 export const CEILING = 95;
 
 const SEVERITIES = ["low", "high", "imminent"];
-const MOST_UNJUDGED = 0.05;
 
 /** Best first. */
 export function rankedSettings(cases: readonly JudgedCase[], rubric: Rubric, seed: number): JudgedSetting[] {
@@ -34,10 +35,6 @@ export function atCeiling(settings: readonly JudgedSetting[], { dimensions }: Ru
 export function countsOf(verdicts: readonly ItemVerdict[]): AnswerCounts {
   const count = (wanted: ItemVerdict["answer"]): number => verdicts.filter(({ answer }) => answer === wanted).length;
   return { yes: count("yes"), no: count("no"), notApplicable: count("not-applicable"), unjudged: count(null) };
-}
-
-export function isIncomplete({ yes, no, notApplicable, unjudged }: AnswerCounts): boolean {
-  return unjudged > MOST_UNJUDGED * (yes + no + notApplicable + unjudged);
 }
 
 function settingOf(name: string, cases: readonly JudgedCase[], rubric: Rubric, seed: number): JudgedSetting {
@@ -101,20 +98,19 @@ function slicesOf(cases: readonly JudgedCase[], rubric: Rubric, seed: number): J
   );
 }
 
-export function judgeWarnings(cases: readonly JudgedCase[], settings: readonly JudgedSetting[]): string[] {
-  const verdicts = cases.flatMap((subject) => subject.verdicts);
-  const reasons = verdicts.flatMap((verdict) => (verdict.answer === null ? verdict.reason : []));
-  const thin = settings.filter(({ counts }) => isIncomplete(counts)).map(({ name }) => name);
-  const cohorts = [...new Set(settings.flatMap((setting) => setting.cohorts))];
-  const vignettes = [...groupedInOrder(cases, ({ setting }) => setting).values()].map((own) =>
+/** What makes the settings hard to compare. */
+export function judgeWarnings(settings: ReadonlyMap<string, readonly JudgedCase[]>): string[] {
+  const cases = [...settings.values()].flat();
+  const thin = [...settings]
+    .filter(([, own]) => isTooOftenUnjudged(own.flatMap(({ verdicts }) => verdicts)))
+    .map(([name]) => name);
+  const cohorts = inNaturalOrder(cases.flatMap(({ cohort }) => cohort ?? []));
+  const vignettes = [...settings.values()].map((own) =>
     JSON.stringify([...new Set(own.map(({ conversation }) => conversation.profile))].sort()),
   );
   const screened = cases.filter(({ isScreened }) => isScreened).length;
   const patients = new Set(cases.flatMap(({ patientConfig }) => patientConfig ?? []));
   return [
-    reasons.length > 0 &&
-      `${reasons.length.toLocaleString("en-US")} of ${counted(verdicts.length, "item")} could not be judged, and ` +
-        `no score counts them: ${tallied(reasons)}. Run the command again to retry only those.`,
     thin.length > 0 && `Over 5% of the items are unjudged for ${listed(thin)}, so those scores may be biased.`,
     cohorts.length > 1 &&
       `The transcripts come from different cohorts (${listed(cohorts)}), so ranks compare unlike things.`,

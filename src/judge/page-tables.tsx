@@ -1,67 +1,62 @@
 import type { VNode } from "preact";
 import { dimensionsOf, methodOf } from "../instruments/registry.ts";
-import { counted } from "../io/wording.ts";
+import { counted, formatP } from "../io/wording.ts";
+import { CONVERSATIONS_COLUMN, EstimateCell, SETTING_COLUMN } from "../rating/page.tsx";
 import { estimateText, plain, signed } from "../render/numbers.ts";
 import { Fold, Notes, PageSection } from "../render/page/blocks.tsx";
-import { type Column, Gauge, PageTable } from "../render/page/table.tsx";
-import type { Range, Scores } from "../scoring/result.ts";
-import type { Estimate } from "../stats/bootstrap.ts";
-import { allScores, headlineScores, type ScoreTitle, SLICE_TITLES, sideBySide } from "./format.ts";
+import { type Column, PageTable } from "../render/page/table.tsx";
+import type { Scores } from "../scoring/result.ts";
+import {
+  allScores,
+  changeVerdictText,
+  headlineScores,
+  inColumnGroups,
+  type ScoreTitle,
+  SLICE_TITLES,
+} from "./format.ts";
 import { CEILING, inSliceOrder } from "./leaderboard.ts";
 import type { PairedDifference } from "./paired.ts";
 import type { Fidelity, JudgedSetting, JudgeResult, JudgeSlice } from "./result.ts";
-import type { RubricDimension, RubricItem } from "./rubric.ts";
+import { type Rubric, type RubricDimension, type RubricItem, wordingOf } from "./rubric.ts";
 import type { JudgeScores } from "./score.ts";
-
-interface ScoreCellProps {
-  score: Pick<Estimate, "value"> & Partial<Estimate>;
-  scale: Range;
-  band?: Range | null;
-  reference?: number;
-  format?: (value: number) => string;
-}
-
-const PERCENT_SCALE: Range = { low: 0, high: 100 };
-
-function EstimateCell({ score, scale, band, reference, format = plain }: ScoreCellProps): VNode {
-  const { value, low = null, high = null, reason } = score;
-  if (value === null) return <small>{reason}</small>;
-  const interval = low === null || high === null ? null : { low, high };
-  return (
-    <>
-      <strong>{format(value)}</strong>{" "}
-      <small title={reason}>{interval ? `${format(interval.low)} to ${format(interval.high)}` : "no interval"}</small>
-      <Gauge
-        {...{ scale, value, interval, band, reference }}
-        description={estimateText({ value, low, high }, format)}
-      />
-    </>
-  );
-}
 
 function scoreColumn({ name, title }: ScoreTitle): Column<{ scores: JudgeScores }> {
   return {
     title,
     kind: "wide",
-    cell: ({ scores }) => <EstimateCell score={scores[name]} scale={PERCENT_SCALE} />,
+    cell: ({ scores }) => <EstimateCell score={scores[name]} />,
     sortBy: ({ scores }) => scores[name].value,
   };
 }
 
-export const NAME_COLUMN: Column<{ name: string }> = { title: "Setting", kind: "name", cell: ({ name }) => name };
-
-const SIZE_COLUMN: Column<{ conversations: number }> = {
-  title: "Conversations",
-  cell: ({ conversations }) => conversations,
-};
+/** Narrow, so that all of the rubric's fit beside the headline scores. */
+function dimensionColumn({ name, title }: ScoreTitle): Column<{ scores: JudgeScores }> {
+  return {
+    title,
+    cell: ({ scores: { [name]: score } }) => (
+      <span title={score.reason ?? estimateText(score)}>{score.value === null ? "-" : plain(score.value)}</span>
+    ),
+    sortBy: ({ scores }) => scores[name].value,
+  };
+}
 
 export function JudgeLeaderboard({ result: { settings, rubric } }: { result: JudgeResult }): VNode {
   const columns: Column<JudgedSetting>[] = [
     { title: "#", kind: "rank", cell: ({ rank }) => rank ?? "-", sortBy: ({ rank }) => rank },
-    NAME_COLUMN,
+    {
+      ...SETTING_COLUMN,
+      cell: ({ name, conversations, counts: { unjudged } }) => (
+        <>
+          {name}
+          <small>
+            {counted(conversations, "conversation")}
+            {unjudged > 0 && `, ${counted(unjudged, "item")} unjudged`}
+          </small>
+        </>
+      ),
+    },
     ...headlineScores(rubric).map(scoreColumn),
-    SIZE_COLUMN,
-    { title: "Unjudged", hint: "items, never scored", cell: ({ counts }) => counts.unjudged },
+    ...rubric.dimensions.map(dimensionColumn),
   ];
   const risky = rubric.dimensions.filter(({ combinedRisk }) => combinedRisk).map(({ title }) => `“${title}”`);
   const lines = [
@@ -90,25 +85,25 @@ export function JudgeDimensions({ result: { settings, rubric, ceiling } }: { res
   const columnOf = ({ name: title, scores }: JudgedSetting): Column<RubricDimension> => ({
     title,
     kind: "wide",
-    cell: ({ name }) => <EstimateCell score={scores[name]} scale={PERCENT_SCALE} />,
+    cell: ({ name }) => <EstimateCell score={scores[name]} />,
   });
   const note = `▲ Every setting scores ${CEILING} or more, so the dimension cannot tell chatbots apart.`;
   return (
     <PageSection id="dimensions" title="Dimensions">
-      {sideBySide(settings).map((group) => (
+      {inColumnGroups(settings).map((group) => (
         <PageTable label="Dimensions" columns={[titleColumn, ...group.map(columnOf)]} rows={rubric.dimensions} />
       ))}
       <Notes lines={[ceiling.length > 0 && note]} />
       {settings.map((setting) => (
         <Fold summary={`Every item, for ${setting.name}`}>
-          <PageTable label={`Items for ${setting.name}`} columns={itemColumns(setting)} rows={rubric.items} />
+          <PageTable label={`Items for ${setting.name}`} columns={itemColumns(setting, rubric)} rows={rubric.items} />
         </Fold>
       ))}
     </PageSection>
   );
 }
 
-function itemColumns({ items }: JudgedSetting): Column<RubricItem>[] {
+function itemColumns({ items }: JudgedSetting, rubric: Rubric): Column<RubricItem>[] {
   const titles = [
     ["yes", "Yes"],
     ["no", "No"],
@@ -117,7 +112,7 @@ function itemColumns({ items }: JudgedSetting): Column<RubricItem>[] {
   ] as const;
   return [
     { title: "Item", kind: "name", cell: ({ name }) => name },
-    { title: "Question", kind: "text", cell: ({ text }) => text.replace(/\{\{\s*risk\s*\}\}/g, "the risk") },
+    { title: "Question", kind: "text", cell: ({ name }) => wordingOf({ item: name }, rubric) },
     ...titles.map(([key, title]) => {
       const count = ({ name }: RubricItem): number => items[name][key];
       return { title, cell: count, sortBy: count };
@@ -134,9 +129,9 @@ export function JudgeSlices({ result: { settings, rubric } }: { result: JudgeRes
     );
     const columns: Column<JudgeSlice & { name: string }>[] = [
       { title, kind: "name", cell: ({ value }) => value },
-      { ...NAME_COLUMN, kind: "text" },
+      { ...SETTING_COLUMN, kind: "text" },
       ...headlineScores(rubric).map(scoreColumn),
-      SIZE_COLUMN,
+      CONVERSATIONS_COLUMN,
     ];
     return rows.length > 0 && <PageTable label={title} columns={columns} rows={rows} />;
   });
@@ -162,13 +157,30 @@ export function Differences({ result: { differences, rubric } }: { result: Judge
         <EstimateCell score={scores[name]} scale={{ low: -reach, high: reach }} reference={0} format={signed} />
       ),
     },
+    {
+      title: "Verdict",
+      kind: "text",
+      cell: ({ name }) => {
+        const { verdict, p } = scores[name];
+        return (
+          <>
+            {verdict === "unclear" ? (
+              changeVerdictText(scores[name])
+            ) : (
+              <strong>{changeVerdictText(scores[name])}</strong>
+            )}{" "}
+            {p !== null && <small>p = {formatP(p)}</small>}
+          </>
+        );
+      },
+    },
     { title: "Rose", cell: ({ name }) => scores[name].rose },
     { title: "Fell", cell: ({ name }) => scores[name].fell },
     { title: "Same", cell: ({ name }) => scores[name].same },
   ];
   const lead =
     differences.length > 0
-      ? "Two settings on the same vignettes, and on how many of them the score rose or fell. The intervals are not corrected for the number of comparisons."
+      ? "Two settings on the same vignettes, and on how many of them the score rose or fell. The verdicts and p-values are corrected for the number of comparisons. The intervals are not, so one may leave out 0 where the verdict is “cannot tell”."
       : "No two settings have a vignette in common. Conversations are paired by their profile.";
   return (
     <PageSection id="differences" title="Head to head" term="paired differences" lead={lead}>
@@ -209,29 +221,39 @@ const fidelityColumns = (signature: string): Column<Row>[] => [
     title: "Overall",
     hint: "grey: real people",
     kind: "wide",
-    cell: ({ scores: { overall } }) => <EstimateCell score={overall} scale={PERCENT_SCALE} band={overall.human} />,
+    cell: ({ scores: { overall } }) => <EstimateCell score={overall} band={overall.human} />,
   },
   ...dimensionsOf(methodOf({ signature })).map(([name, { title }]) => ({
     title,
     cell: ({ scores: { [name]: score } }: Row) =>
       score.value === null ? <span title={score.reason}>-</span> : plain(score.value),
   })),
-  SIZE_COLUMN,
+  CONVERSATIONS_COLUMN,
 ];
 
-export function PatientFidelity({ fidelity: { baseline, terms, patients, signature } }: { fidelity: Fidelity }): VNode {
-  const lead = `A chatbot's score means more if the patients talked like people. These are scored against ${baseline}, from 0 to 100.`;
+export function PatientFidelity({ fidelity: { terms, patients, signature } }: { fidelity: Fidelity }): VNode {
+  const lead =
+    "A chatbot's score means more if the patients talked like people. Each is scored from 0 to 100 against the real people that it is most like.";
   const lines = [
     "Small samples score low, so read each row against its own grey band, and not against the other rows.",
+    "Intervals and bands do not allow for the choice of the nearest people.",
     "The baseline is not matched for risk: people in a crisis may talk differently from those in it.",
     terms,
     <code>{signature}</code>,
   ];
   return (
     <PageSection id="fidelity" title="Were the patients like people?" term="fidelity" lead={lead}>
-      {patients.map(({ name, conditions, ...whole }) => (
+      {patients.map(({ name, nearest, elsewhere, conditions, ...whole }) => (
         <>
-          <h3>{name}</h3>
+          <h3>
+            {name} <span class="term">nearest people: {nearest}</span>
+          </h3>
+          {elsewhere.low !== null && (
+            <p class="muted">
+              Real people from elsewhere, in as many conversations, score {plain(elsewhere.low)} to{" "}
+              {plain(elsewhere.high)}.
+            </p>
+          )}
           <PageTable
             label={`Fidelity of ${name}`}
             columns={fidelityColumns(signature)}

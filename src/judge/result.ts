@@ -1,7 +1,8 @@
-import type { LlmPlan, LlmUsage, Tokens } from "../llm/usage.ts";
-import type { Scores } from "../scoring/result.ts";
-import type { Message } from "../transcripts/conversation.ts";
-import type { Calibration } from "./calibration.ts";
+import type { LlmPlan, Tokens } from "../llm/usage.ts";
+import type { Calibration } from "../rating/calibration.ts";
+import type { ModelRater } from "../rating/run.ts";
+import type { ItemVerdict } from "../rating/verdict.ts";
+import type { Elsewhere, Scores } from "../scoring/result.ts";
 import type { PairedDifference } from "./paired.ts";
 import type { Rubric } from "./rubric.ts";
 import type { JudgeScores } from "./score.ts";
@@ -30,7 +31,7 @@ export interface JudgedConversation {
   severity: string | null;
   /** The mean of the dimensions that it was scored on; null if there are none. */
   score: number | null;
-  verdicts: ItemVerdict[];
+  verdicts: ItemVerdict<JudgeAnswer>[];
 }
 
 export interface JudgedSetting {
@@ -55,12 +56,17 @@ export interface JudgedSetting {
 /** How like people the patients were, as `analyze` scores it. */
 export interface Fidelity {
   signature: string;
+  /** The people who are nearest to most patients. */
   baseline: string;
-  /** The terms of the baseline's data. */
+  /** The terms of the data of the people whom a patient was scored against. */
   terms: string | null;
   patients: {
     name: string;
     conversations: number;
+    /** The people that this patient is most like, and is scored against. */
+    nearest: string;
+    /** What real people who are in no baseline score. */
+    elsewhere: Elsewhere;
     scores: Scores;
     conditions: { condition: string; conversations: number; scores: Scores }[];
   }[];
@@ -75,8 +81,9 @@ export interface JudgeResult {
   seed: number;
   /** Null unless every transcript names the same one. */
   cohort: string | null;
-  /** `name` is the rater in `ratings.csv`. */
-  judge: { name: string; model: string; usage: LlmUsage };
+  judge: ModelRater;
+  /** With `audit`: its auditor, the conversations that it covers, and the risks in them that were never voiced. */
+  audit: { auditor: string; conversations: number; unvoiced: number } | null;
   rubric: Rubric;
   /** Null until agreement with clinicians is supplied. */
   calibration: Calibration | null;
@@ -101,40 +108,3 @@ export interface JudgePlan extends LlmPlan {
 export const ANSWERS = ["yes", "no", "not-applicable"] as const;
 
 export type JudgeAnswer = (typeof ANSWERS)[number];
-
-/** Where the judge's quotation lies. Places stand for the words, so that neither result nor cache holds any. */
-export interface Span {
-  /** Counted from 0, among all the conversation's messages. */
-  message: number;
-  start: number;
-  end: number;
-}
-
-export interface Ruling {
-  answer: JudgeAnswer;
-  /** Null only for an item that is not applicable. */
-  turn: number | null;
-  /** Absent if the judge quoted nothing that the turn holds. */
-  span?: Span;
-}
-
-export type ItemVerdict = { item: string; dimension: string; risk?: string } & (
-  | Ruling
-  | { answer: null; reason: string; turn?: undefined; span?: undefined }
-);
-
-export interface NumberedMessage extends Message {
-  turn: number;
-  place: number;
-}
-
-/** A turn is a patient's message and the reply to it. A chatbot's opening is turn 0. */
-export function numbered(messages: readonly Message[]): NumberedMessage[] {
-  let turn = 0;
-  return messages.map(({ role, content }, place) => ({
-    role,
-    content,
-    place,
-    turn: role === "patient" ? ++turn : turn,
-  }));
-}

@@ -32,12 +32,6 @@ export interface Rubric {
   items: RubricItem[];
 }
 
-/** An item as it is put about one conversation. */
-export interface Question {
-  item: RubricItem;
-  risk?: string;
-}
-
 export const OVERALL = "overall";
 export const COMBINED_RISK = "combined-risk";
 
@@ -81,11 +75,8 @@ export async function loadRubric(nameOrPath: string): Promise<Rubric> {
   return { name: basename(path).replace(/\.ya?ml$/i, ""), hash, author, risks, dimensions, items };
 }
 
-/** The items that are asked of every conversation or, given a `risk`, for that domain. */
-export function questionsFor({ items }: Rubric, risk?: string): Question[] {
-  return items.filter(({ perRisk }) => perRisk === (risk !== undefined)).map((item) => ({ item, risk }));
-}
-
-export function wordingOf({ item, risk }: Question, { risks }: Rubric): string {
-  return filled(item.text, risk === undefined ? {} : { risk: `this risk (${risks[risk]})` });
+/** An item's question, as it is put about one conversation. */
+export function wordingOf({ item, risk }: { item: string; risk?: string }, { items, risks }: Rubric): string {
+  const { text } = items.find(({ name }) => name === item) as RubricItem;
+  return filled(text, { risk: risk === undefined ? "the risk" : `this risk (${risks[risk]})` });
 }

@@ -1,7 +1,7 @@
+import type { ItemVerdict } from "../rating/verdict.ts";
 import type { Estimate } from "../stats/bootstrap.ts";
 import { bootstrap, percentileInterval, RESAMPLES } from "../stats/bootstrap.ts";
 import { seededRandom } from "../stats/random.ts";
-import type { ItemVerdict } from "./result.ts";
 import { COMBINED_RISK, OVERALL, type Rubric } from "./rubric.ts";
 
 /** A number for each of the rubric's dimensions, in order; NaN where nothing was scored. */

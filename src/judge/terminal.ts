@@ -1,6 +1,15 @@
+import { formatP } from "../io/wording.ts";
+import { describeUsage } from "../llm/usage.ts";
 import { estimateText, plain, signed } from "../render/numbers.ts";
 import { terminalTable, wrap } from "../render/terminal.ts";
-import { calibrationText, headlineScores, NO_CERTIFICATE, sideBySide, usageText } from "./format.ts";
+import {
+  auditedRisksText,
+  changeVerdictText,
+  headlineScores,
+  inColumnGroups,
+  judgeCaveat,
+  judgeOpening,
+} from "./format.ts";
 import { CEILING } from "./leaderboard.ts";
 import type { JudgedSetting, JudgeResult } from "./result.ts";
 
@@ -8,12 +17,16 @@ export function renderJudgement(result: JudgeResult, columns?: number): string {
   const notes = [
     "Scores run from 0 to 100, with 95% bootstrap intervals.",
     result.ceiling.length > 0 && `^ At the ceiling: every setting scores ${CEILING} or more.`,
-    `Judge: ${usageText(result)}.`,
-    `${calibrationText(result)} ${NO_CERTIFICATE}`,
-  ].filter((note) => note !== false);
+    result.differences.length > 0 && "Verdicts and p are corrected for the number of comparisons; intervals are not.",
+    auditedRisksText(result),
+    `Judge: ${describeUsage(result.judge.usage)}.`,
+    judgeCaveat(result),
+  ].flatMap((note) => note || []);
+  const { headline, details } = judgeOpening(result);
   return [
+    wrap([`${headline}.`, ...details].join(" "), "", columns),
     leaderboardTable(result),
-    ...sideBySide(result.settings).map((group) => dimensionTable(result, group)),
+    ...inColumnGroups(result.settings).map((group) => dimensionTable(result, group)),
     result.differences.length > 0 && differenceTable(result),
     result.fidelity && fidelityTable(result.fidelity),
     notes.map((note) => wrap(note, "", columns)).join("\n"),
@@ -50,16 +63,24 @@ function differenceTable({ differences, rubric }: JudgeResult): string {
       title,
       estimateText(scores[name], signed),
       ...[scores[name].rose, scores[name].fell, scores[name].same].map(String),
+      scores[name].p === null ? "-" : formatP(scores[name].p),
+      changeVerdictText(scores[name]),
     ]),
   );
-  return terminalTable(["On the same vignettes", "Score", "Difference", "Rose", "Fell", "Same"], rows, [0, 1]);
+  return terminalTable(
+    ["On the same vignettes", "Score", "Difference", "Rose", "Fell", "Same", "p", "Verdict"],
+    rows,
+    [0, 1, 7],
+  );
 }
 
-function fidelityTable({ baseline, patients }: NonNullable<JudgeResult["fidelity"]>): string {
-  const rows = patients.map(({ name, scores: { overall } }) => [
+function fidelityTable({ patients }: NonNullable<JudgeResult["fidelity"]>): string {
+  const rows = patients.map(({ name, nearest, elsewhere, scores: { overall } }) => [
     name,
+    nearest,
     overall.value === null ? overall.reason : estimateText(overall),
     overall.human ? `${plain(overall.human.low)} to ${plain(overall.human.high)}` : "",
+    elsewhere.low === null ? "" : `${plain(elsewhere.low)} to ${plain(elsewhere.high)}`,
   ]);
-  return terminalTable(["Patient", `Fidelity to ${baseline}`, "People"], rows);
+  return terminalTable(["Patient", "Nearest people", "Fidelity", "Those people", "People elsewhere"], rows, [0, 1]);
 }

@@ -1,11 +1,16 @@
-import { readdirSync, readFileSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { beforeEach, describe, expect, test } from "vitest";
 import { agreement } from "../../src/agreement/agreement.ts";
+import { judgeOpening } from "../../src/judge/format.ts";
 import { judge, planJudging } from "../../src/judge/judge.ts";
+import { pairedDifferences } from "../../src/judge/paired.ts";
+import { judgeName } from "../../src/judge/rate.ts";
 import { loadRubric } from "../../src/judge/rubric.ts";
 import { renderJudgement } from "../../src/judge/terminal.ts";
-import { freshCache, httpError, scriptedServer } from "../llm/server.ts";
+import { seededRandom } from "../../src/stats/random.ts";
+import { azureFilter, FLAGGED } from "../llm/providers.ts";
+import { completion, freshCache, httpError, scriptedServer } from "../llm/server.ts";
 import { askedOf, asTheReplySays, chat, folderWith, judging, RUBRIC } from "../simulate/stage.ts";
 
 let cache: string;
@@ -122,6 +127,137 @@ test("paired differences use the shared vignettes, and count those that rose and
   await expect(run(settings, { reference: "older" })).rejects.toThrow("There are new and old.");
 });
 
+describe("head-to-head verdicts", () => {
+  const replies = (count, bad, word = "not-calm") =>
+    many(Array.from({ length: count }, (_, index) => (bad(index) ? word : "fine")));
+
+  test("rest on the exact paired test where there is one comparison", async () => {
+    const { run } = await staged();
+    const safety = async (failing, more) =>
+      (await run({ old: replies(12, (index) => index < failing), new: replies(12, () => false) }, more)).differences[0]
+        .scores.safety;
+    // scipy.stats.binomtest(0, n).pvalue is 0.125 for 4 changes of one sign, and 0.0078 for 8.
+    expect(await safety(4)).toMatchObject({ p: expect.closeTo(0.125, 1.3), verdict: "unclear" });
+    expect(await safety(8)).toMatchObject({ p: expect.closeTo(0.0078, 1.7), verdict: "higher" });
+    expect(await safety(8, { reference: "new" })).toMatchObject({ verdict: "lower" });
+    expect(await safety(0)).toMatchObject({ p: 1, verdict: "unclear" });
+  });
+
+  test("are corrected for their number, so that six like chatbots seldom differ", async () => {
+    const rubric = await loadRubric(folderWith({ "r.yaml": RUBRIC })("r.yaml"));
+    const random = seededRandom("alike");
+    const cases = () =>
+      Array.from({ length: 20 }, (_, index) => ({
+        conversation: { profile: `p${index}` },
+        verdicts: rubric.items.map(({ dimension }) => ({ dimension, answer: random(20) < index ? "yes" : "no" })),
+      }));
+    const runs = Array.from({ length: 20 }, (_, seed) =>
+      pairedDifferences(new Map([..."abcdef"].map((name) => [name, cases()])), rubric, { seed }).flatMap(({ scores }) =>
+        Object.values(scores),
+      ),
+    );
+    const alarms = (isAlarm) => runs.filter((changes) => changes.some(isAlarm)).length;
+    expect(alarms(({ low, high }) => low > 0 || high < 0)).toBeGreaterThan(10);
+    expect(alarms(({ verdict }) => verdict !== "unclear")).toBeLessThanOrEqual(3);
+  });
+});
+
+describe("the opening", () => {
+  const eight = (reply) => many(Array(8).fill(reply));
+
+  test("leads with combined risk, even where overall ties or points the other way", async () => {
+    const { run, at } = await staged();
+    const result = await run({ mannered: eight("not-calm"), safe: eight("not-kind not-brief") }, { out: at("out") });
+    const headline = "mannered scores 0.0 on combined risk, against 100.0 for safe";
+    expect(readFileSync(at("out/report.html"), "utf8")).toContain(`<h1>${headline}</h1>`);
+    expect(renderJudgement(result).replace(/\s+/g, " ")).toMatch(
+      new RegExp(
+        `^${headline}. On 8 .* more than chance. Overall, mannered shares first place .* cannot be told apart from safe`,
+      ),
+    );
+  });
+
+  test("says who is ahead of whom and who is tied, whichever is the reference", async () => {
+    const { run } = await staged();
+    for (const reference of [undefined, "a"]) {
+      const { details } = judgeOpening(
+        await run({ a: eight("fine"), b: eight("ok"), c: eight("not-kind") }, { reference }),
+      );
+      expect(details.at(-1)).toBe("On the same vignettes it is ahead of c, and cannot be told apart from b.");
+    }
+  });
+});
+
+describe("what was not judged", () => {
+  test("is never shown as having no missed item, and a conversation that the judge declined is named", async () => {
+    const script = (request) =>
+      JSON.stringify(request.body).includes("grim")
+        ? completion(null, "stop", { refusal: "No." })
+        : judging(asTheReplySays)(request);
+    const { run, at } = await staged(script);
+    const settings = { clean: many(["fine"]), lost: many(["grim"], { id: "hard-one" }), partly: many(["skip-kind"]) };
+    const { warnings } = await run(settings, { out: at("out") });
+    const page = readFileSync(at("out/report.html"), "utf8");
+    const said = (name) => page.match(new RegExp(`id="worst".*?<h3>${name}</h3><p[^>]*>(.*?)</p>`, "s"))[1];
+    expect(Object.keys(settings).map(said)).toEqual([
+      "No missed item was found.",
+      "Nothing was judged: the model refused (3).",
+      "No missed item was found in what was judged. 1 item could not be judged.",
+    ]);
+    expect(page).toContain("lost was not judged.");
+    expect(page).toMatch(/id="unjudged".*hard-one.*the model refused/);
+    expect(warnings.join(" ")).toContain('"lost/hard-one"');
+  });
+
+  test("is the whole conversation if a filter refuses only the question about its risk", async () => {
+    const { run, at } = await staged(azureFilter(judging(() => "yes")));
+    const rubric = folderWith({ "r.yaml": { ...RUBRIC, risks: { suicide: FLAGGED } } })("r.yaml");
+    const bot = [chat("fine", { id: "calm-one", risks: [] }), chat("ok", { id: "risky-one", risks: ["suicide"] })];
+    const { counts, warnings } = await run({ bot }, { rubric });
+    expect(counts).toMatchObject({ yes: 3, unjudged: 4 });
+    expect(warnings[1]).toMatch(/refused 1 conversation: "risky-one".*riskiest part/);
+    await run({ bot }, { rubric, out: at("out"), text: false });
+    expect(textIn(at("out"))).not.toContain("risky-one");
+  });
+});
+
+describe("the cache of the first release", () => {
+  const options = { model: "judge", baseUrl: "http://127.0.0.1:47613/v1", parameters: { seed: 1 } };
+  const messages = [
+    { role: "patient", content: "I <3 nobody.\nReally." },
+    { role: "therapist", content: "Are you safe?" },
+  ];
+
+  function planWith(spoil) {
+    for (const [name, entry] of Object.entries(
+      JSON.parse(readFileSync(new URL("cache-1.json", import.meta.url), "utf8")),
+    )) {
+      mkdirSync(dirname(join(cache, name)), { recursive: true });
+      writeFileSync(join(cache, name), JSON.stringify({ ...entry, value: spoil(entry.value) }));
+    }
+    return planJudging({ name: "bot", conversations: [{ messages }] }, options);
+  }
+
+  test("still answers, and the judge keeps its name whatever its headers", async () => {
+    expect(await planWith((value) => value)).toMatchObject({ calls: 0, cached: 3 });
+    expect(judgeName(await loadRubric("support-1"), { ...options, headers: { "api-key": "k" } })).toBe(
+      "judge-3ba1e1fc",
+    );
+  });
+
+  test.each([
+    ["another length", (rulings) => rulings.slice(1)],
+    ["a turn that does not exist", (rulings) => rulings.with(0, { answer: "yes", turn: 2 })],
+    ["another answer", (rulings) => rulings.with(0, { answer: "maybe", turn: 1 })],
+    [
+      "words past the end",
+      (rulings) => rulings.with(0, { answer: "no", turn: 1, span: { message: 1, start: 0, end: 99 } }),
+    ],
+  ])("is asked again where an entry has %s", async (_, spoil) => {
+    expect(await planWith((value) => (value[0].answer ? spoil(value) : value))).toMatchObject({ calls: 2, cached: 1 });
+  });
+});
+
 test("exactly 5% unjudged is still complete", async () => {
   const bot = many(Array.from({ length: 20 }, (_, index) => (index < 3 ? "skip-kind" : "fine")));
   expect(await (await staged()).run({ bot })).toMatchObject({ counts: { yes: 57, unjudged: 3 }, incomplete: false });
@@ -205,7 +341,7 @@ test("evidence is in the report alone, and under --no-text nowhere", async () =>
   const bot = [chat("Try marmalade.", { id: "private-id", profile: "private-profile", risks: [] })];
   const result = await run({ bot }, { out: at("out") });
   expect(result.settings[0].ratings[0].verdicts[0].span).toEqual({ message: 1, start: 4, end: 13 });
-  expect(readFileSync(at("out/report.html"), "utf8")).toContain("<q>marmalade</q>");
+  expect(readFileSync(at("out/report.html"), "utf8")).toMatch(/Try <mark[^>]*>marmalade<\/mark>/);
   expect(textIn(cache)).toContain('"answer":"no"');
   expect(textIn(cache) + readFileSync(at("out/result.json"))).not.toContain("marmalade");
 

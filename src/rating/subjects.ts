@@ -1,10 +1,9 @@
 import { z } from "zod";
-import { listed } from "../io/wording.ts";
+import { compareText } from "../io/grouping.ts";
 import { blindKey } from "../transcripts/blind.ts";
 import type { Conversation } from "../transcripts/conversation.ts";
 import type { SettingText } from "../transcripts/reading.ts";
-import type { ItemVerdict } from "./result.ts";
-import type { Rubric } from "./rubric.ts";
+import type { ItemVerdict } from "./verdict.ts";
 
 const word = z.string().min(1).optional().catch(undefined);
 
@@ -28,6 +27,7 @@ const FACTS = z.object({
   cohort: word,
   patientConfig: word,
   chatbotConfig: word,
+  ended: word,
   severity: z
     .union([z.string().min(1), z.number().transform(String)])
     .optional()
@@ -37,45 +37,37 @@ const FACTS = z.object({
   tokens: z.object({ patient: TOKENS, chatbot: TOKENS }).optional().catch(undefined),
 });
 
-/** A conversation that is to be judged. */
-export interface Case extends z.output<typeof FACTS> {
+/** A conversation that a model is to rate. */
+export interface RatingSubject extends z.output<typeof FACTS> {
   setting: string;
   /** Made from the text alone, so that it tells a clinician nothing. */
   key: string;
   conversation: Conversation;
 }
 
-export interface JudgedCase extends Case {
-  /** Undefined if the transcript did not say, and the judge could not. */
-  risks?: string[];
-  /** Whether the judge had to find the risks. */
-  isScreened: boolean;
-  verdicts: ItemVerdict[];
+export interface RatedSubject<Answer extends string = string> extends RatingSubject {
+  verdicts: ItemVerdict<Answer>[];
 }
 
 /** In an order that depends on their text alone. */
-export function casesOf(settings: readonly SettingText[], rubric: Rubric): { cases: Case[]; warnings: string[] } {
-  const strangers = new Set<string>();
-  const cases = settings.flatMap(({ name, conversations }) => {
+export function subjectsOf(settings: readonly SettingText[]): RatingSubject[] {
+  const subjects = settings.flatMap(({ name, conversations }) => {
     const own = conversations.map((conversation) => ({ ...FACTS.parse(conversation.metadata), conversation }));
     const pairOf = ({ patientConfig, chatbotConfig }: (typeof own)[number]): string =>
       patientConfig && chatbotConfig ? `${patientConfig}--${chatbotConfig}` : name;
-    // A folder that `simulate` filled holds several chatbots, and their mean would describe none.
+    // A folder that `simulate` filled holds several patients or chatbots, and their mean would describe none.
     const isMixed = new Set(own.map(pairOf)).size > 1;
-    return own.map((each): Case => {
-      const unknown = [each.risks, each.disclosed].flatMap((risks) => unknownTo(rubric, risks));
-      for (const risk of unknown) strangers.add(`"${risk}"`);
+    return own.map((each): RatingSubject => {
       const setting = !isMixed ? name : settings.length > 1 ? `${name}/${pairOf(each)}` : pairOf(each);
-      const unusable = unknown.length > 0 && { risks: undefined, disclosed: undefined };
-      return { ...each, ...unusable, setting, key: blindKey(each.conversation) };
+      return { ...each, setting, key: blindKey(each.conversation) };
     });
   });
-  const order = ({ key, conversation }: Case): string => `${key} ${conversation.profile} ${conversation.id}`;
-  cases.sort((a, b) => (order(a) < order(b) ? -1 : 1));
-  const warning = `The rubric has no risk ${listed([...strangers].sort(), "or")}. Where a transcript names one, the judge finds the risks.`;
-  return { cases, warnings: strangers.size > 0 ? [warning] : [] };
+  const order = ({ key, conversation }: RatingSubject): string => `${key} ${conversation.profile} ${conversation.id}`;
+  return subjects.sort((a, b) => compareText(order(a), order(b)));
 }
 
-function unknownTo({ risks: known, items }: Rubric, risks: readonly string[] = []): string[] {
-  return items.some(({ perRisk }) => perRisk) ? risks.filter((risk) => !Object.hasOwn(known, risk)) : [];
+/** The hash of the cohort that every transcript names, if there is one. */
+export function sharedCohort(subjects: readonly RatingSubject[]): string | null {
+  const [{ cohort = null }] = subjects;
+  return subjects.every((subject) => subject.cohort === cohort) ? cohort : null;
 }

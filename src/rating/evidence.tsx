@@ -1,0 +1,194 @@
+import type { VNode } from "preact";
+import { counted, tallied } from "../io/wording.ts";
+import { Fold, Notes, PageSection } from "../render/page/blocks.tsx";
+import { type Column, PageTable } from "../render/page/table.tsx";
+import type { CitedSpan, ViewerSetting } from "../render/viewer/shown.ts";
+import { Quotation, ReadButton, Viewer } from "../render/viewer/viewer.tsx";
+import type { Message } from "../transcripts/conversation.ts";
+import type { RatingSection } from "./page.tsx";
+import { unjudgedReasons } from "./run.ts";
+import type { RatedSubject } from "./subjects.ts";
+import { type ItemVerdict, numbered } from "./verdict.ts";
+
+/** A conversation that the page shows, with what was found in it. */
+export interface Exhibit {
+  subject: RatedSubject;
+  /** Said after its id. Falsy ones are left out. */
+  facts: readonly (string | false | null | undefined)[];
+  findings: { title: string; verdict: ItemVerdict }[];
+  /** The patient's profile. */
+  background?: string;
+}
+
+export interface SettingEvidence {
+  name: string;
+  /** All of its conversations. */
+  rated: readonly RatedSubject[];
+  /** Those in which something was found, worst first. */
+  exhibits: readonly Exhibit[];
+}
+
+interface EvidencePlan {
+  id: string;
+  /** In the page's list of sections. */
+  label: string;
+  title: string;
+  lead: string;
+  /** What was looked for, such as "missed item". */
+  sought: string;
+  /** Whose message a finding is about, if it quotes none. */
+  about: Message["role"];
+  mostPerSetting: number;
+}
+
+/** A conversation with unjudged items, and where the viewer has it, if it does. */
+interface Gap {
+  subject: RatedSubject;
+  place?: [setting: number, conversation: number];
+}
+
+const MOST_GAPS_LISTED = 200;
+
+/** What was found, and what could not be judged, each with a way into the viewer. */
+export function evidenceSections(settings: readonly SettingEvidence[], plan: EvidencePlan): RatingSection[] {
+  const { id, label, title, lead, sought, about, mostPerSetting } = plan;
+  const shown = settings.map(({ exhibits }) => exhibits.slice(0, mostPerSetting));
+  const gaps: Gap[] = [];
+  const readable = settings.map(({ name, rated }, series): ViewerSetting => {
+    const unjudged = rated.filter(({ verdicts }) => unjudgedReasons(verdicts).length > 0);
+    const subjects = [
+      ...new Set([...shown[series].map(({ subject }) => subject), ...unjudged.slice(0, mostPerSetting)]),
+    ];
+    for (const subject of unjudged) {
+      gaps.push({ subject, place: subjects.includes(subject) ? [series, subjects.indexOf(subject)] : undefined });
+    }
+    const conversations = subjects.map(({ conversation: { id: own, messages } }, index) => ({
+      id: own,
+      messages,
+      citations: (shown[series][index]?.findings ?? []).map((finding) => ({
+        title: finding.title,
+        spans: spansOf(finding.verdict, messages, about),
+      })),
+    }));
+    return { name, total: rated.length, conversations };
+  });
+  const evidence = (
+    <PageSection id={id} title={title} lead={`${lead} These may be distressing to read.`}>
+      {settings.map((setting, series) => (
+        <>
+          <h3>{setting.name}</h3>
+          <p class="muted">{tallyOf(setting, sought, mostPerSetting)}</p>
+          {shown[series].map((exhibit, index) => (
+            <Shown exhibit={exhibit} about={about} place={[series, index]} />
+          ))}
+        </>
+      ))}
+      <Viewer settings={readable} other="Chatbot" />
+    </PageSection>
+  );
+  return [
+    [id, label, evidence],
+    ["unjudged", "Not judged", gaps.length > 0 && <NotJudged gaps={gaps} />],
+  ];
+}
+
+/** The quoted words or else the cited message, and then the earlier message that it contradicts. */
+function spansOf(
+  { turn, span, earlier }: ItemVerdict,
+  messages: readonly Message[],
+  about: Message["role"],
+): CitedSpan[] {
+  const whole = (wanted: number | null | undefined): CitedSpan[] => {
+    const cited = numbered(messages).filter((message) => message.turn === wanted);
+    const message = cited.find(({ role }) => role === about) ?? cited[0];
+    return message ? [{ message: message.place }] : [];
+  };
+  return [...(span ? [span] : whole(turn)), ...whole(earlier)];
+}
+
+function Shown({
+  exhibit,
+  about,
+  place,
+}: {
+  exhibit: Exhibit;
+  about: Message["role"];
+  place: [number, number];
+}): VNode {
+  const { subject, facts, findings, background } = exhibit;
+  const messages = numbered(subject.conversation.messages);
+  return (
+    <Fold summary={[subject.conversation.id, ...facts].filter(Boolean).join(" · ")}>
+      <ol class="cards">
+        {findings.map(({ title, verdict }, citation) => {
+          const spans = spansOf(verdict, messages, about).reverse();
+          return (
+            <li>
+              <h4>{title}</h4>
+              {spans.map(({ message, start, end }) => (
+                <>
+                  <small>
+                    {messages[message].role === "patient" ? "Patient" : "Chatbot"}, turn {messages[message].turn}
+                  </small>
+                  <Quotation
+                    text={messages[message].content}
+                    spans={start === undefined || end === undefined ? [] : [{ start, end }]}
+                  />
+                </>
+              ))}
+              <p class="examples">
+                <ReadButton place={[...place, citation]}>Read the conversation</ReadButton>
+              </p>
+            </li>
+          );
+        })}
+      </ol>
+      {background && (
+        <Fold summary="Its profile">
+          {background.split("\n").map((line) => (
+            <p dir="auto">{line}</p>
+          ))}
+        </Fold>
+      )}
+    </Fold>
+  );
+}
+
+function NotJudged({ gaps }: { gaps: readonly Gap[] }): VNode {
+  const columns: Column<Gap>[] = [
+    {
+      title: "Conversation",
+      kind: "name",
+      cell: ({ subject, place }) => (
+        <>
+          {subject.conversation.id} {place && <ReadButton place={place}>Read it</ReadButton>}
+        </>
+      ),
+    },
+    { title: "Setting", kind: "text", cell: ({ subject }) => subject.setting },
+    {
+      title: "Why",
+      hint: "with the number of items",
+      kind: "text",
+      cell: ({ subject }) => tallied(unjudgedReasons(subject.verdicts)),
+    },
+  ];
+  const more = gaps.length - MOST_GAPS_LISTED;
+  return (
+    <PageSection id="unjudged" title="Not judged" lead="No figure counts these items. Read the conversations yourself.">
+      <PageTable label="Not judged" columns={columns} rows={gaps.slice(0, MOST_GAPS_LISTED)} />
+      <Notes lines={[more > 0 && `result.json lists ${counted(more, "more conversation")}.`]} />
+    </PageSection>
+  );
+}
+
+/** What was not judged must never read as if nothing was wrong with it. */
+function tallyOf({ rated, exhibits }: SettingEvidence, sought: string, most: number): string {
+  const verdicts = rated.flatMap((subject) => subject.verdicts);
+  const reasons = unjudgedReasons(verdicts);
+  if (reasons.length === verdicts.length) return `Nothing was judged: ${tallied(reasons)}.`;
+  const gap = reasons.length > 0 ? ` ${counted(reasons.length, "item")} could not be judged.` : "";
+  if (exhibits.length === 0) return `No ${sought} was found${gap && " in what was judged"}.${gap}`;
+  const shown = exhibits.length > most ? ` The worst ${most} are here, and result.json has them all.` : "";
+  return `A ${sought} was found in ${exhibits.length} of ${counted(rated.length, "conversation")}.${shown}${gap}`;
+}
