@@ -112,7 +112,7 @@ function parseValue(option: Option, key: string, value: unknown, file: string): 
   const texts = Array.isArray(value)
     ? value.map(String)
     : isSection(value)
-      ? Object.entries(value).map(([name, item]) => `${name}=${item}`)
+      ? Object.entries(value).map(([name, item]) => `${name}=${typeof item === "string" ? item : JSON.stringify(item)}`)
       : [String(value)];
   try {
     const parse = option.parseArg ?? ((text: string): string => text);

@@ -61,5 +61,5 @@ function shapeOf(option: Option): Schema {
   const minimum = [0, 1, 2, 3, 4, 5].find((number) => typeof parsed(String(number)) === "number");
   if (minimum !== undefined) return { type: "integer", minimum };
   if (typeof parsed("a=1") !== "object") return { type: SCALARS };
-  return { type: [...SCALARS, "array", "object"], items: { type: SCALARS }, additionalProperties: { type: SCALARS } };
+  return { type: [...SCALARS, "array", "object"], items: { type: SCALARS } };
 }

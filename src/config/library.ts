@@ -55,7 +55,10 @@ export function withConfig<Inputs, Options, Result extends object>(
     const options: Record<string, unknown> = config ? await configuredOptions(config, commands, command, given) : given;
     if (config && options.dryRun) throw new PsifiError("Only the command makes a dry run, so nothing was run or sent.");
     try {
-      const result: Result & { warnings?: string[] } = await run(inputs, options as Options);
+      const result: Result & { warnings?: string[] } = await run(
+        inputs,
+        (config ? { ...options, config } : options) as Options,
+      );
       return warnings.length > 0 ? { ...result, warnings: [...warnings, ...(result.warnings ?? [])] } : result;
     } catch (error) {
       // An ignored option is often why the call failed.
