@@ -17,13 +17,12 @@ import { Findings } from "../render/sections/findings.tsx";
 import { Name, Swatch } from "../render/sections/key.tsx";
 import { Leaderboard, ScoreCell } from "../render/sections/leaderboard.tsx";
 import { scoreNames, scoreTitle } from "../render/standings.ts";
-import { citingSettings } from "../render/viewer/examples.ts";
-import { MARK_FINDERS } from "../render/viewer/markers.ts";
+import { citingSettings, markFinderOf } from "../render/viewer/examples.ts";
 import { hasText, Viewer } from "../render/viewer/viewer.tsx";
 import type { Slice } from "../scoring/result.ts";
 
 export function analysisPage(content: ReportContent, charts: Charts): Promise<string> {
-  const { result, method, lexicons } = content;
+  const { result } = content;
   const shown = citingSettings(content);
   const { settings, overlap, note } = result;
   const explained = settings.map((setting, series) => ({ setting, shown: shown[series], series }));
@@ -50,7 +49,7 @@ export function analysisPage(content: ReportContent, charts: Charts): Promise<st
         <Slices result={result} />
         {overlap && <OverlapSection overlap={overlap} chart={charts.overlap} />}
         <AboutBaseline result={result} hasText={hasText(shown)} />
-        <Viewer settings={shown} findMarks={MARK_FINDERS[method.matches](lexicons)} />
+        <Viewer settings={shown} findMarks={markFinderOf(content)} />
       </>
     ),
     footer: <SignatureLine {...result} />,

@@ -10,8 +10,7 @@ import { Dimensions, dimensionContents } from "../render/sections/dimensions.tsx
 import { Findings } from "../render/sections/findings.tsx";
 import { Name } from "../render/sections/key.tsx";
 import { Leaderboard } from "../render/sections/leaderboard.tsx";
-import { citingSettings } from "../render/viewer/examples.ts";
-import { MARK_FINDERS } from "../render/viewer/markers.ts";
+import { citingSettings, markFinderOf } from "../render/viewer/examples.ts";
 import { hasText, Viewer } from "../render/viewer/viewer.tsx";
 import { isRate } from "./limits.ts";
 import type { Change, CheckResult, RegressionTest } from "./result.ts";
@@ -56,7 +55,7 @@ function changesCsv({ changes }: RegressionTest): string {
 
 /** `result` is an analysis of the old run, if there is one, and then the new. */
 function checkPage(check: CheckResult, content: ReportContent, charts: Charts): Promise<string> {
-  const { result, method, lexicons } = content;
+  const { result } = content;
   const shown = citingSettings(content);
   const { test, limits, old, note } = check;
   const series = result.settings.length - 1;
@@ -100,7 +99,7 @@ function checkPage(check: CheckResult, content: ReportContent, charts: Charts): 
         <Findings title="What gives the new run away" explained={explained} />
         <Dimensions result={result} charts={charts} hasText={hasText(shown)} readFirst={series} />
         <AboutBaseline result={result} hasText={hasText(shown)} />
-        <Viewer settings={shown} findMarks={MARK_FINDERS[method.matches](lexicons)} />
+        <Viewer settings={shown} findMarks={markFinderOf(content)} />
       </>
     ),
     footer: <SignatureLine {...check} />,

@@ -13,6 +13,7 @@ import {
   against,
   type Example,
   type Explanation,
+  exampleAt,
   findingOf,
   type Gap,
   LEAST_SIZE,
@@ -130,9 +131,9 @@ function tellingExamples(
     .filter(({ excess }) => excess > 0)
     .sort((a, b) => b.excess - a.excess);
   const examples: Example[] = [];
-  for (const { conversation, entry } of candidates) {
-    const turn = tellingTurn(entry);
-    if (turn !== undefined) examples.push({ conversation: conversation.id, turn: turn + 1 });
+  for (const excerpt of candidates) {
+    const turn = tellingTurn(excerpt.entry);
+    if (turn !== undefined) examples.push(exampleAt(excerpt, turn));
     if (examples.length === MOST_EXAMPLES) break;
   }
   return examples;

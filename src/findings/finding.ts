@@ -1,3 +1,4 @@
+import type { Excerpt } from "../fingerprint/sample.ts";
 import type { Unit } from "./units.ts";
 
 export interface Example {
@@ -5,8 +6,13 @@ export interface Example {
   conversation: string;
   hash?: string;
   turn: number;
-  /** Where the words that are the evidence start and end in the message. Absent where the whole turn is. */
+  /** On findings about phrases and grammar: where in the message those words start and end. */
   spans?: [start: number, end: number][];
+}
+
+/** `turn` counts from 0 here, and from 1 in the example. */
+export function exampleAt({ conversation, entry }: Excerpt, turn: number): Example {
+  return { conversation: conversation.id, hash: entry.hash, turn: turn + 1 };
 }
 
 /** A phrase that several conversations share. Both rates are per 1,000 words. */

@@ -16,6 +16,7 @@ test("the same input gives the same bytes in every file, and Vega has no warning
   expect(warn).not.toHaveBeenCalled();
   const charts = ["diversity", "length-by-turn", "length", "markers", "nep", "valence"];
   expect(Object.keys(first.files).sort()).toEqual([
+    ".psifi-files.json",
     ...charts.flatMap((name) => [`charts/${name}.svg`, `charts/${name}.vl.json`]),
     ...["conversations.csv", "leaderboard.csv", "leaderboard.md", "leaderboard.tex", "methods.md"],
     ...["report.html", "result.json", "turns.csv"],

@@ -5,7 +5,7 @@ import { ALPHA, advice, against, type Example, type Finding, findingOf } from ".
 import { partsOf } from "../measures/measure.ts";
 import { PERCENT } from "../units.ts";
 import type { PhraseCounts, Selector } from "./phrases.ts";
-import { phraseKey, type Reading } from "./reading.ts";
+import { exampleIn, phraseKey, type Reading } from "./reading.ts";
 
 /** Shorter runs, such as "I don't know what to do about it anymore", match by chance. */
 const RUN_WORDS = 12;
@@ -30,7 +30,7 @@ export function copyingFindings(readings: readonly Reading[], people: PhraseCoun
     let copy: Example | undefined;
     longRuns(reading, (turn, start, end) => {
       const slot = people.slotOf(phraseKey(reading.turns[turn].hashes, start, end));
-      if (people.counts[slot] > 0) copy ??= { conversation: reading.id, turn: turn + 1 };
+      if (people.counts[slot] > 0) copy ??= exampleIn(reading, turn, [[start, end]]);
     });
     return copy;
   });

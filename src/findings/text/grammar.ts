@@ -1,13 +1,26 @@
 /** First-person singular, hedges and tense. */
 import type { TextRates } from "../../fingerprint/population.ts";
+import { groupedBy } from "../../io/grouping.ts";
 import { rateOf, ratesDiffer } from "../../stats/rate.ts";
-import { type Advice, ALPHA, advice, against, type Example, type Finding, findingOf, LEAST_SIZE } from "../finding.ts";
+import {
+  type Advice,
+  ALPHA,
+  advice,
+  against,
+  type Example,
+  type Finding,
+  findingOf,
+  LEAST_SIZE,
+  MOST_EXAMPLES,
+} from "../finding.ts";
 import { PER_THOUSAND_WORDS, PERCENT } from "../units.ts";
 import type { Reading } from "./reading.ts";
+import { exampleIn, wordsOf } from "./reading.ts";
 import type { GrammarCounts, TaggedSentence } from "./tagging.ts";
+import { grammarRuns } from "./tagging.ts";
 
 interface Feature {
-  name: keyof GrammarCounts;
+  name: Exclude<keyof GrammarCounts, "words">;
   per: "words" | "verbs";
   what: string;
   more: Advice;
@@ -112,14 +125,20 @@ export function grammarFindings(sentences: readonly TaggedSentence[], people: Te
     const direction = Math.sign(gap.value - gap.human);
     const excess = (sentence: TaggedSentence): number =>
       direction * (sentence[feature.name] - gap.human * sentence[feature.per]);
-    const examples = new Map<Reading, Example>();
-    for (const { reading, turn } of sentences
-      .filter((each) => excess(each) > 0)
-      .sort((a, b) => excess(b) - excess(a))) {
-      if (!examples.has(reading)) examples.set(reading, { conversation: reading.id, turn: turn + 1 });
-    }
-    return findingOf(direction > 0 ? feature.more : feature.less, gap, against(feature.what, gap), [
-      ...examples.values(),
-    ]);
+    const telling = sentences.filter((each) => excess(each) > 0).sort((a, b) => excess(b) - excess(a));
+    const examples = [...groupedBy(telling, ({ reading }) => reading).values()]
+      .slice(0, MOST_EXAMPLES)
+      .map(([sentence]) => exampleOf(sentence, direction > 0 ? feature.name : undefined));
+    return findingOf(direction > 0 ? feature.more : feature.less, gap, against(feature.what, gap), examples);
   });
+}
+
+/** Points at the words that were counted or, where the fault is their absence, at the whole sentence. */
+function exampleOf({ reading, turn, start, words }: TaggedSentence, counted: Feature["name"] | undefined): Example {
+  const runs = counted ? grammarRuns(wordsOf(reading.turns[turn], start, start + words))[counted] : [[0, words]];
+  return exampleIn(
+    reading,
+    turn,
+    runs.map(([from, to]) => [start + from, start + to]),
+  );
 }

@@ -1,5 +1,6 @@
 import type { Example } from "../finding.ts";
-import { countWords, phraseKey, type Reading, wordsOf } from "./reading.ts";
+import type { TextSpan } from "./places.ts";
+import { countWords, exampleIn, phraseKey, type Reading, wordsOf } from "./reading.ts";
 
 /** Which runs of words in a conversation count as its phrases. It gives each one's turn, from 0, and its span. */
 export type Selector = (reading: Reading, visit: (turn: number, start: number, end: number) => void) => void;
@@ -22,8 +23,9 @@ export const LEAST_SHARING = 3;
 const LONGEST_QUOTATION = 60;
 
 interface Occurrence {
-  phrase: string;
-  example: Example;
+  reading: Reading;
+  turn: number;
+  run: TextSpan;
 }
 
 /** How often each phrase occurs, in an open-addressed table: a `Map` of strings is several times slower. */
@@ -93,23 +95,21 @@ export class PhraseCounts {
       if (before < 0) continue;
       const found: Occurrence[] = [];
       this.selector(reading, (turn, start, end) => {
-        if (before-- !== 0) return;
-        const phrase = wordsOf(reading.turns[turn], start, end).slice(0, LONGEST_QUOTATION);
-        found.push({ phrase, example: { conversation: reading.id, turn: turn + 1 } });
+        if (before-- === 0) found.push({ reading, turn, run: [start, end] });
       });
       yield* found;
     }
   }
 
   phraseIn(slot: number): string {
-    const [{ phrase }] = this.occurrences(slot);
-    return phrase;
+    const [{ reading, turn, run }] = this.occurrences(slot);
+    return wordsOf(reading.turns[turn], ...run).slice(0, LONGEST_QUOTATION);
   }
 
   /** For a phrase that `LEAST_SHARING` conversations have. */
   examplesOf(slot: number): Example[] {
     const [first, second, third] = this.occurrences(slot);
-    return [first.example, second.example, third.example];
+    return [first, second, third].map(({ reading, turn, run }) => exampleIn(reading, turn, [run]));
   }
 }
 

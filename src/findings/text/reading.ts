@@ -1,8 +1,13 @@
 import { type ScannedText, scan } from "../../text/scan.ts";
 import { perWord } from "../../text/vocabulary.ts";
 import { type Conversation, patientTurns } from "../../transcripts/conversation.ts";
+import type { Example } from "../finding.ts";
+import type { TextSpan } from "./places.ts";
+import { writtenSpans } from "./places.ts";
 
 export interface ReadTurn extends ScannedText {
+  /** The message as written. */
+  content: string;
   /** One for each word. */
   hashes: number[];
 }
@@ -10,6 +15,8 @@ export interface ReadTurn extends ScannedText {
 /** What a patient said, ready for counting phrases. */
 export interface Reading {
   id: string;
+  /** That of a setting's conversation in its fingerprint. */
+  hash?: string;
   turns: ReadTurn[];
 }
 
@@ -23,19 +30,25 @@ const hashOf = perWord((spelling) => {
 });
 
 /** Duplicates are read once: their words must not pass for a phrase that several conversations share. */
-export function readDistinct(conversations: readonly Conversation[], turns: number): Reading[] {
+export function readDistinct(conversations: readonly (Conversation & { hash?: string })[], turns: number): Reading[] {
   const readings = new Map<string, Reading>();
   for (const conversation of conversations) {
     const read = patientTurns(conversation)
       .slice(0, turns)
-      .map(({ content }): ReadTurn => {
-        const scanned = scan(content.slice(0, MOST_CHARACTERS));
-        return { ...scanned, hashes: scanned.words.map(hashOf) };
+      .map((message): ReadTurn => {
+        const content = message.content.slice(0, MOST_CHARACTERS);
+        const scanned = scan(content);
+        return { ...scanned, content, hashes: scanned.words.map(hashOf) };
       });
     const content = read.map(({ hashes }) => phraseKey(hashes, 0, hashes.length)).join();
-    if (!readings.has(content)) readings.set(content, { id: conversation.id, turns: read });
+    if (!readings.has(content)) readings.set(content, { id: conversation.id, hash: conversation.hash, turns: read });
   }
   return [...readings.values()];
+}
+
+/** An example that points at runs of words in a turn, counted from 0. */
+export function exampleIn({ id, hash, turns }: Reading, turn: number, runs: readonly TextSpan[]): Example {
+  return { conversation: id, hash, turn: turn + 1, spans: writtenSpans(turns[turn].content, turns[turn], runs) };
 }
 
 export function cutAt(readings: readonly Reading[], turns: number): Reading[] {

@@ -2,6 +2,7 @@
 import { createRequire } from "node:module";
 import type nlp from "compromise/two";
 import { type Random, shuffle } from "../../stats/random.ts";
+import type { TextSpan } from "./places.ts";
 import { type Reading, wordsOf } from "./reading.ts";
 
 export interface GrammarCounts {
@@ -18,9 +19,13 @@ export interface TaggedSentence extends GrammarCounts {
   reading: Reading;
   /** From 0. */
   turn: number;
+  /** Its first word's place in the turn. */
+  start: number;
 }
 
 interface Term {
+  /** What follows it. */
+  post: string;
   normal: string;
   /** The word that a contraction stands for. */
   implicit?: string;
@@ -58,23 +63,38 @@ export function tagSample(readings: readonly Reading[], words: number, random: R
   for (const { reading, turn, start, end } of shuffle(spans, random, words)) {
     if (read >= words) break;
     read += end - start;
-    tagged.push({ reading, turn, words: end - start, ...tagSentence(wordsOf(reading.turns[turn], start, end)) });
+    tagged.push({ reading, turn, start, words: end - start, ...tagSentence(wordsOf(reading.turns[turn], start, end)) });
   }
   return tagged;
 }
 
 export function tagSentence(sentence: string): Omit<GrammarCounts, "words"> {
+  const counts = Object.entries(grammarRuns(sentence)).map(([name, runs]) => [name, runs.length]);
+  return Object.fromEntries(counts);
+}
+
+/** For each count, the runs of words that it counts in a sentence whose words are parted by single spaces. */
+export function grammarRuns(sentence: string): Record<Exclude<keyof GrammarCounts, "words">, TextSpan[]> {
   // The bundled build loads in half the time of the hundreds of modules that `import` would read.
   tagger ??= createRequire(import.meta.url)("compromise/two") as typeof nlp;
   const terms: Term[] = tagger.tokenize(sentence).compute(STEPS).docs.flat();
   const spellings = terms.map((term) => term.implicit ?? term.normal);
-  const tenses = terms.map((_, index) => tenseAt(terms, spellings, index)).filter(Boolean);
+  const tenses = terms.map((_, index) => tenseAt(terms, spellings, index));
+
+  // A contraction or a hyphenated word is several terms.
+  const wordOf = (term: number): number => terms.slice(0, term).filter(({ post }) => post.includes(" ")).length;
+  const run = (first: number, count = 1): TextSpan => [wordOf(first), wordOf(first + count - 1) + 1];
+  const where = (test: (term: number) => unknown): TextSpan[] =>
+    [...terms.keys()].filter(test).map((term) => run(term));
+  const spelled = spellings.join(" ");
   return {
-    firstPerson: spellings.filter((word) => FIRST_PERSON.test(word)).length,
-    hedges: spellings.join(" ").match(HEDGES)?.length ?? 0,
-    verbs: tenses.length,
-    past: tenses.filter((tense) => tense === "past").length,
-    future: tenses.filter((tense) => tense === "future").length,
+    firstPerson: where((term) => FIRST_PERSON.test(spellings[term])),
+    hedges: [...spelled.matchAll(HEDGES)].map(({ 0: hedge, index }) =>
+      run(spelled.slice(0, index).split(" ").length - 1, hedge.split(" ").length),
+    ),
+    verbs: where((term) => tenses[term]),
+    past: where((term) => tenses[term] === "past"),
+    future: where((term) => tenses[term] === "future"),
   };
 }
 

@@ -36,8 +36,9 @@ export class SampledText {
     seed: number,
     private readonly sparesRisk: boolean,
   ) {
-    const conversations = setting.sample?.random.slice(0, READ_CONVERSATIONS).map(({ conversation }) => conversation);
-    this.readings = readDistinct(conversations ?? [], turns);
+    const excerpts = setting.sample?.random.slice(0, READ_CONVERSATIONS) ?? [];
+    const conversations = excerpts.map(({ conversation, entry }) => ({ ...conversation, hash: entry.hash }));
+    this.readings = readDistinct(conversations, turns);
     this.random = seededRandom("text", seed, contentHash(setting.conversations));
   }
 

@@ -55,7 +55,11 @@ export function enableViewer(dialog: HTMLDialogElement): void {
     dialog.classList.toggle("paired", partner !== undefined);
     const items = transcriptItems(conversation, citation, dialog.dataset.other);
     if (partner && conversation.beside) {
-      const left = transcriptItems(partner, undefined, dialog.dataset.other);
+      const left = transcriptItems(
+        partner,
+        partner.citations?.find(({ title }) => title === citation?.title),
+        dialog.dataset.other,
+      );
       list.replaceChildren(...sideBySide([settings[conversation.beside[0]].name, left], [name, items]));
     } else list.replaceChildren(...items.map(({ item }) => item));
     scrollToEvidence(list);
@@ -113,7 +117,8 @@ function stopsOf({ conversations }: ShownSetting, { title, turn }: Purpose, want
     each.messages.length === each.length || each === wanted?.conversation;
   const cited = conversations
     .filter((each) => title !== undefined || isListed(each))
-    .flatMap((conversation) => citationsIn(conversation).map((citation) => ({ conversation, citation })));
+    .flatMap((conversation) => citationsIn(conversation).map((citation) => ({ conversation, citation })))
+    .sort((a, b) => (a.citation.order ?? 0) - (b.citation.order ?? 0));
   const rest = conversations.filter((each) => isListed(each) && citationsIn(each).length === 0);
   return [...cited, ...rest.map((conversation) => ({ conversation }))];
 }

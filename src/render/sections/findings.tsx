@@ -86,7 +86,8 @@ export function Card({ finding, shown, series }: { finding: Finding; shown: Citi
     if (!place) return [];
     const { messages, citations = [] } = shown.conversations[place[0]];
     const { spans } = citations[place[1]];
-    return { text: messages[spans[0].message].content, spans };
+    const [{ message }] = spans;
+    return { text: messages[message].content, spans: spans.filter((span) => span.message === message) };
   });
   return (
     <li>

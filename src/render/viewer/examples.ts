@@ -1,10 +1,15 @@
 /** An analysis's conversations for the viewer, with the findings' examples as its citations. */
 import type { SettingResult } from "../../findings/analysis.ts";
-import type { Example, Finding } from "../../findings/finding.ts";
+import type { Example } from "../../findings/finding.ts";
 import { type Excerpt, excerptsOf, type Sample } from "../../fingerprint/sample.ts";
+import { HABIT_COUNTERS } from "../../instruments/registry.ts";
 import { counted } from "../../io/wording.ts";
 import { LABEL_SET_NAMES, LABEL_SETS } from "../../transcripts/labels.ts";
 import type { ReportContent } from "../csv-tables.ts";
+import type { Counters } from "./evidence.ts";
+import { evidenceSpans } from "./evidence.ts";
+import type { MarkFinder } from "./markers.ts";
+import { MARK_FINDERS } from "./markers.ts";
 import type { Citation, ViewerConversation, ViewerSetting } from "./shown.ts";
 
 export interface CitingConversation extends ViewerConversation {
@@ -18,18 +23,30 @@ export interface CitingSetting extends ViewerSetting {
   places: Map<Example, [conversation: number, citation: number]>;
 }
 
+export function markFinderOf({ method, lexicons }: ReportContent): MarkFinder {
+  return MARK_FINDERS[method.matches](lexicons);
+}
+
 /** `first` gives a setting's conversations that must be in the page, and whole before any other. */
 export function citingSettings(
-  { result, settings, text }: ReportContent,
+  content: ReportContent,
   first: (series: number) => readonly Excerpt[] = () => [],
 ): CitingSetting[] {
+  const { result, settings, text } = content;
+  const findMarks = markFinderOf(content);
   return result.settings.map((setting, series) => {
     const sample = (text && settings[series].sample) || { random: [], cited: [] };
-    return citingSetting(setting, sample, text ? first(series) : []);
+    const habits = HABIT_COUNTERS.find(({ version }) => version === settings[series].signature.habits);
+    return citingSetting(setting, sample, text ? first(series) : [], { findMarks, habits });
   });
 }
 
-function citingSetting(setting: SettingResult, sample: Sample, first: readonly Excerpt[]): CitingSetting {
+function citingSetting(
+  setting: SettingResult,
+  sample: Sample,
+  first: readonly Excerpt[],
+  counters: Counters,
+): CitingSetting {
   const excerpts = excerptsOf(sample);
   // Every finding's first example comes before any finding's second.
   const cited = setting.findings
@@ -45,10 +62,12 @@ function citingSetting(setting: SettingResult, sample: Sample, first: readonly E
 
   const conversations = ordered.map((excerpt) => viewed(excerpt, first.includes(excerpt) ? [] : undefined));
   const places: CitingSetting["places"] = new Map();
-  for (const { finding, example, excerpt } of cited) {
+  for (const { finding, example, number, excerpt } of cited) {
     const index = ordered.indexOf(excerpt);
     conversations[index].citations ??= [];
-    places.set(example, [index, conversations[index].citations.push(citationOf(finding, example, excerpt)) - 1]);
+    const spans = evidenceSpans(finding.kind, example, excerpt.conversation, counters);
+    places.set(example, [index, conversations[index].citations.length]);
+    conversations[index].citations.push({ title: finding.title, order: number, spans });
   }
   return { name: setting.name, total: setting.conversations, conversations, places };
 }
@@ -56,11 +75,6 @@ function citingSetting(setting: SettingResult, sample: Sample, first: readonly E
 /** Ids may repeat from one file to the next, so the hash of the text decides. */
 function isCitedBy({ conversation, hash }: Example, excerpt: Excerpt): boolean {
   return excerpt.conversation.id === conversation && (hash === undefined || excerpt.entry.hash === hash);
-}
-
-function citationOf({ title }: Finding, { turn, spans = [] }: Example, { conversation }: Excerpt): Citation {
-  const message = conversation.messages.flatMap(({ role }, index) => (role === "patient" ? index : []))[turn - 1];
-  return { title, spans: spans.length > 0 ? spans.map(([start, end]) => ({ message, start, end })) : [{ message }] };
 }
 
 function viewed(excerpt: Excerpt, citations: Citation[] | undefined): CitingConversation {

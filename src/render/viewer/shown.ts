@@ -13,6 +13,8 @@ export interface Citation {
   /** Names the finding. */
   title: string;
   spans: readonly CitedSpan[];
+  /** Its place among the citations of that title, as the viewer steps through them. */
+  order?: number;
 }
 
 export interface ViewerConversation {
@@ -22,7 +24,7 @@ export interface ViewerConversation {
   citations?: readonly Citation[];
   /** Patient turns past the end of `messages`. */
   turnsLeftOut?: number;
-  /** Another setting's conversation, to be shown at this one's left. It must have `citations`. */
+  /** Another setting's conversation, to be shown at this one's left if it is in the page. */
   beside?: readonly [setting: number, conversation: number];
 }
 
