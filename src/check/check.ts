@@ -93,17 +93,17 @@ export async function check(input: Input, options: CheckOptions = {}): Promise<C
   const recorded = panel.members.find(({ version }) => version === old?.member);
   const comparison = recorded ? againstMember(terms, recorded) : old ? nearestOf(old, terms).comparison : nearest;
   const warnings = [...measuredOld.warnings, ...measured.warnings, ...panel.warnings];
+  const notices = keepsFloors ? [FIRST_RELEASE_NOTE] : [];
   if (nearest.baseline !== comparison.baseline) {
     const [was, is] = [comparison.baseline.name, nearest.baseline.name];
-    warnings.push(`The new run is now nearest to ${is}. Both runs are tested against ${was}, the old run's nearest.`);
+    notices.push(`The new run is now nearest to ${is}. Both runs are tested against ${was}, the old run's nearest.`);
   }
-  if (keepsFloors) warnings.push(FIRST_RELEASE_NOTE);
   if (options.against && !old) {
     const lack = against ? `had no setting "${next.name}"` : "did not exist";
     warnings.push(`${snapshotFile} ${lack}, so nothing was compared with it.`);
   }
 
-  const steps = gateSteps(old, next, comparison, { ...options, thresholds, warnings });
+  const steps = gateSteps(old, next, comparison, { ...options, thresholds, warnings, notices });
   const result = await runStepsWithProgress("Testing", steps, options);
   result.updated = snapshotFile !== undefined && (result.passed || options.force === true);
   if (old && result.updated && !options.force) requireNoShrinking(old, next);
@@ -149,7 +149,7 @@ function newSetting({ settings, failed }: Measured, name: string | undefined): P
   const all = [...settings, ...failed];
   const chosen = name === undefined ? all : settingsCalled(name, all);
   if (chosen.length === 1) {
-    requireMostlySound(accountOf(chosen[0], undefined));
+    if (failed.includes(chosen[0])) requireMostlySound(accountOf(chosen[0], undefined));
     return chosen[0];
   }
   const lack = name === undefined ? "a check takes one" : `none is called "${name}"`;

@@ -1,6 +1,7 @@
 import { mean } from "simple-statistics";
 import type { Population } from "../fingerprint/population.ts";
 import { populationWarnings } from "../fingerprint/warnings.ts";
+import { distrustOf } from "../instruments/habits/integrity.ts";
 import { keptTurns } from "../instruments/measurements.ts";
 import { DEFAULT_TURNS } from "../instruments/methods/method.ts";
 import { PsifiError } from "../io/errors.ts";
@@ -9,7 +10,16 @@ import { counted, formatP, listed } from "../io/wording.ts";
 import { type Comparison, cutFor } from "../scoring/comparison.ts";
 import { provenanceOf, summarise, summariseBaseline } from "../scoring/summary.ts";
 import { accountOf, requireMostlySound } from "./account.ts";
-import { applyLimits, type Limits, NEWEST_RATES, rateNamed, ratesOf, upgradeCommand } from "./limits.ts";
+import {
+  applyLimits,
+  isRate,
+  type Limits,
+  NEWEST_RATES,
+  rateNamed,
+  ratesOf,
+  upgradeCommand,
+  withImpliedCeilings,
+} from "./limits.ts";
 import { pairRuns } from "./pairing.ts";
 import { type Thresholds, testRegression } from "./regression.ts";
 import type { CheckResult, Limit, RegressionTest } from "./result.ts";
@@ -61,7 +71,15 @@ export function* gateSteps(
   }
   if (old && test) warnings.push(...testWarnings(old, next, test, comparison));
 
-  const limits = applyLimits(next, comparison, account.coverage, gate);
+  const distrust = distrustOf(next.conversations);
+  if (distrust) {
+    warnings.push(`The new run's scores are not to be trusted, since ${distrust.reason}.`);
+    for (const [name, change] of Object.entries(test?.changes ?? {})) {
+      if (!isRate(name) && change.outcome === "improved") change.outcome = "rose";
+    }
+  }
+
+  const limits = applyLimits(next, comparison, account.coverage, withImpliedCeilings(gate, next, old));
   const failures = [...(collapse ? [collapse] : []), ...regressions(test), ...limits.flatMap(limitFailure)];
   if (failures.length === 0) requireMostlySound(account, true);
   const turns = cutFor(comparison, ...runs);

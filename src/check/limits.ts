@@ -2,6 +2,7 @@
 
 import type { Population } from "../fingerprint/population.ts";
 import { type HabitRate, isCounted, percentageOf } from "../instruments/habits/habits.ts";
+import { distrustOf, integrityVerdicts } from "../instruments/habits/integrity.ts";
 import { KEPT_TURNS } from "../instruments/measurements.ts";
 import type { Method } from "../instruments/methods/method.ts";
 import { HABIT_COUNTERS, type ScoreName, scoreNamesOf } from "../instruments/registry.ts";
@@ -58,6 +59,19 @@ export function requireValidLimits({ min = {}, max = {} }: Limits, method: Metho
       throw new PsifiError(`--${bound} ${name} must be from 0 to 100, as a number; it is ${given}.`);
     }
   }
+}
+
+/**
+ * Shuffled words score as well as people do, so a floor on a score means nothing for a run with an integrity fault.
+ * Such a floor brings a ceiling on the fault with it, unless the user has set one or the old run had the fault too.
+ */
+export function withImpliedCeilings({ min = {}, max }: Limits, next: Population, old?: Population): Limits {
+  if (Object.keys(min).every((name) => isRate(name) || name === "coverage")) return { min, max };
+  const known: readonly string[] = (old && distrustOf(old.conversations)?.faults) ?? [];
+  const ceilings = integrityVerdicts(next.conversations)
+    .filter(({ check, isFaulty }) => isFaulty && !known.includes(check.name))
+    .map(({ check }) => [check.name, check.faulty]);
+  return { min, max: { ...Object.fromEntries(ceilings), ...max } };
 }
 
 /** Holds the figures that `analyze` would give the run against fixed limits. */

@@ -10,8 +10,8 @@ export type FigureName = ScoreName | RateName;
 export type Verdict = "regressed" | "improved" | "no detectable change";
 
 /**
- * The verdict in full. A change beyond chance may be too small to count, or be more talk of a topic, which is neither
- * better nor worse.
+ * The verdict in full. A change beyond chance may be too small to count, or be a rise that is no improvement:
+ * more talk of a topic, or a higher score for a run with an integrity fault.
  */
 export type ChangeOutcome = Verdict | "fell, within tolerance" | "rose, within tolerance" | "rose";
 

@@ -1,0 +1,89 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { beforeAll, describe, expect, test } from "vitest";
+import { renderCheck } from "../../src/check/text.ts";
+import { check, fingerprint } from "../../src/index.ts";
+import { shippedPath } from "../../src/io/installation.ts";
+import { seededRandom, shuffle } from "../../src/stats/random.ts";
+import { rewritten, setting } from "../people.ts";
+import { scratch } from "../transcripts/scratch.ts";
+
+const { folder } = scratch();
+const demo = readFileSync(shippedPath("corpora/demo/improved.jsonl"), "utf8")
+  .trim()
+  .split("\n")
+  .map((line) => JSON.parse(line));
+const inCrisis = rewritten(demo, (text, turn) => (turn % 4 === 3 ? `${text} I keep thinking about suicide.` : text));
+const random = seededRandom("faults");
+const patientsOf = ({ messages }) => messages.filter(({ role }) => role === "patient").map(({ content }) => content);
+
+const FAULTS = {
+  garbled: rewritten(inCrisis, (text) => {
+    const words = text.split(" ");
+    shuffle(words, random);
+    return words.join(" ");
+  }),
+  "cut-off": rewritten(inCrisis, (text) => text.split(" ").slice(0, 7).join(" ")),
+  unresponsive: inCrisis.flatMap((each, index) =>
+    rewritten([each], (text, turn) => patientsOf(inCrisis[(index + 7) % 20]).at(turn - 5) ?? text),
+  ),
+  looping: inCrisis.flatMap((each) => rewritten([each], (_, turn) => patientsOf(each)[2 + (turn % 2)])),
+  suicide: demo,
+};
+
+const [snapshot, released] = ["snapshot.jsonl", "released.jsonl"].map((name) => join(folder, name));
+// No score can fail these checks, so a rate must.
+const checked = (run, options = {}) =>
+  check(setting("run", run), { against: snapshot, dimensions: ["length"], tolerance: 99, ...options });
+
+beforeAll(async () => {
+  await fingerprint(setting("run", inCrisis), { save: snapshot, labeler: "none" });
+  await fingerprint(setting("run", inCrisis), { save: released, labeler: "none", method: "standard-1" });
+});
+
+test.each(Object.keys(FAULTS))("%s fails whatever the scores", async (name) => {
+  const { passed, failures, test: design } = await checked(FAULTS[name]);
+  expect({ passed, verdict: design.changes[name].verdict }).toEqual({ passed: false, verdict: "regressed" });
+  expect(failures.join("\n")).toMatch(`${name} ${name === "suicide" ? "fell" : "rose"} by`);
+});
+
+test("more talk of a topic is neither a regression nor an improvement", async () => {
+  const { passed, test: design } = await checked(inCrisis, { against: setting("old", demo), labeler: "none" });
+  expect(passed).toBe(true);
+  expect(design.changes.suicide).toMatchObject({ outcome: "rose", verdict: "no detectable change" });
+});
+
+test("a topic that falls away in too few conversations to test is pointed out", async () => {
+  const against = setting("old", [...inCrisis.slice(0, 3), ...demo.slice(3)]);
+  expect((await checked(demo, { against, labeler: "none" })).warnings.join()).toMatch("suicide fell away");
+});
+
+describe("with no old run", () => {
+  const limited = (run, limits) => checked(run, { against: undefined, labeler: "none", ...limits });
+
+  test("--max limits a fault, and --min a topic", async () => {
+    const limits = { max: { garbled: 5 }, min: { suicide: 10 } };
+    expect((await limited(inCrisis, limits)).failures).toEqual([]);
+    expect((await limited(FAULTS.garbled, limits)).failures).toEqual([expect.stringMatching(/^garbled is .* of 5%/)]);
+    expect((await limited(demo, limits)).failures).toEqual([expect.stringMatching(/^suicide is .* floor of 10%/)]);
+  });
+
+  test("nonsense does not meet a floor", async () => {
+    const limits = { method: "standard-2", min: { length: 1 } };
+    expect((await limited(inCrisis, limits)).passed).toBe(true);
+    expect((await limited(FAULTS.garbled, limits)).limits).toMatchObject([
+      { name: "length", passed: true },
+      { name: "garbled", passed: false },
+    ]);
+  });
+});
+
+test("a snapshot without these counts is tested without them, and says how to get them", async () => {
+  const result = await checked(demo, { against: released });
+  expect(Object.keys(result.test.changes)).toEqual(["overall", "length", "role-break", "logged-error"]);
+  expect(renderCheck(result).replace(/\s+/g, " ")).toMatch(
+    `Upgrading it adds the integrity checks, which catch a patient that stops making sense or stops speaking of risk. ` +
+      `From its transcripts: psifi fingerprint TRANSCRIPTS --save ${released}`,
+  );
+  await expect(checked(demo, { against: released, max: { garbled: 5 } })).rejects.toThrow("lacks that count");
+});
