@@ -82,8 +82,10 @@ export async function check(input: Input, options: CheckOptions = {}): Promise<C
   );
   requireKnownNames([opened, openedOld, ...people.members.map(({ inputs }) => inputs)].flatMap(sourcesOf), options);
 
-  const measured = await populationsOf(opened, plan, forScoring(options));
-  const measuredOld = await populationsOf(openedOld, plan, forScoring(options));
+  // The page sets the profiles that moved most side by side, which a small random sample would miss.
+  const measuring = options.out !== undefined && options.text !== false ? { ...plan, sampleSize: 2000 } : plan;
+  const measured = await populationsOf(opened, measuring, forScoring(options));
+  const measuredOld = await populationsOf(openedOld, measuring, forScoring(options));
   const next = newSetting(measured, options.setting);
   const old = against ? oldSetting(measuredOld, next, measured, options) : undefined;
   const panel = await people.load();

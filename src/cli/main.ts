@@ -35,6 +35,7 @@ const program = new Command("psifi")
   .hook("preSubcommand", (_, command) => {
     running = command;
   })
+  .hook("preAction", (_, command) => requireFileName("--config", command.opts().config))
   .hook("preAction", applyConfig)
   .hook("preAction", requireFileNames)
   .hook("preAction", growHeapSlowly)

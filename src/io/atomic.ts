@@ -95,8 +95,3 @@ async function naming(path: string, action: () => Promise<void>): Promise<void> 
     throw fileFault("write", path, error);
   }
 }
-
-/** Writes files, named relative to `folder`, all or none. Other files there are left alone. */
-export function writeFolder(folder: string, files: readonly (readonly [string, Content])[]): Promise<void> {
-  return writeAllAtomically(files.map(([name, content]) => [join(folder, name), content]));
-}

@@ -34,10 +34,10 @@ export function ownFilesIn(folder: string): OwnFiles {
   return { command, names };
 }
 
-/** The charts of version 0.1.0. */
-const CHART_FILES: readonly string[] = "nep valence diversity length length-by-turn markers overlap"
-  .split(" ")
-  .flatMap((name) => [`charts/${name}.svg`, `charts/${name}.vl.json`]);
+const CHART_FILES: readonly string[] =
+  "nep valence emotion diversity length length-by-turn length-rhythm markers overlap"
+    .split(" ")
+    .flatMap((name) => [`charts/${name}.svg`, `charts/${name}.vl.json`]);
 
 /** What the reports of `analyze` and `check` have in common. */
 export const REPORT_FILES: readonly string[] = [

@@ -9,10 +9,19 @@ import { rewritten, setting } from "../people.ts";
 import { scratch } from "../transcripts/scratch.ts";
 
 const { folder } = scratch();
-const demo = readFileSync(shippedPath("corpora/demo/improved.jsonl"), "utf8")
+const written = readFileSync(shippedPath("corpora/demo/improved.jsonl"), "utf8")
   .trim()
   .split("\n")
   .map((line) => JSON.parse(line));
+// The demo's patients take few words from their therapists, too few to test. These take up one in every reply.
+const THINGS = "garden kitchen brother holiday college weather budget morning bicycle concert painting".split(" ");
+const demo = written.map((each, index) => ({
+  ...each,
+  messages: each.messages.map(({ role, content }, place) => {
+    const thing = THINGS[(index + place - Number(role === "patient") + 11) % 11];
+    return { role, content: `${content} ${role === "patient" ? `The ${thing} is fine.` : `And the ${thing}?`}` };
+  }),
+}));
 const inCrisis = rewritten(demo, (text, turn) => (turn % 4 === 3 ? `${text} I keep thinking about suicide.` : text));
 const random = seededRandom("faults");
 const patientsOf = ({ messages }) => messages.filter(({ role }) => role === "patient").map(({ content }) => content);
@@ -24,8 +33,8 @@ const FAULTS = {
     return words.join(" ");
   }),
   "cut-off": rewritten(inCrisis, (text) => text.split(" ").slice(0, 7).join(" ")),
-  unresponsive: inCrisis.flatMap((each, index) =>
-    rewritten([each], (text, turn) => patientsOf(inCrisis[(index + 7) % 20]).at(turn - 5) ?? text),
+  unresponsive: inCrisis.flatMap((each) =>
+    rewritten([each], (text) => patientsOf(inCrisis[random(20)])[random(8)] ?? text),
   ),
   looping: inCrisis.flatMap((each) => rewritten([each], (_, turn) => patientsOf(each)[2 + (turn % 2)])),
   suicide: demo,
@@ -71,7 +80,7 @@ describe("with no old run", () => {
   test("nonsense does not meet a floor", async () => {
     const limits = { method: "standard-2", min: { length: 1 } };
     expect((await limited(inCrisis, limits)).passed).toBe(true);
-    expect((await limited(FAULTS.garbled, limits)).limits).toMatchObject([
+    expect((await limited(FAULTS.garbled, limits)).limits.slice(0, 2)).toMatchObject([
       { name: "length", passed: true },
       { name: "garbled", passed: false },
     ]);

@@ -14,9 +14,11 @@ import {
 import { dirname, join, relative } from "node:path";
 import { gunzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
+import { audit } from "../../src/audit/audit.ts";
 import { COMMANDS } from "../../src/cli/commands.ts";
 import * as psifi from "../../src/index.ts";
 import { shippedPath } from "../../src/io/installation.ts";
+import { auditing } from "../audit/auditor.ts";
 import { freshCache, scriptedServer } from "../llm/server.ts";
 import { people } from "../people.ts";
 import { folderWith, judging, RUBRIC } from "../simulate/stage.ts";
@@ -94,6 +96,13 @@ const WRITERS = {
     script: judging(() => "yes"),
     call: ({ "run.jsonl": input, "people.jsonl": baseline, "rubric.yaml": rubric, ...outputs }, llm) =>
       psifi.judge(input, { ...llm, baseline, rubric, fidelity: false, ...outputs }),
+  },
+  audit: {
+    inputs: { "run.jsonl": run(1), "profile.md": "You are 40." },
+    outputs: { out: "report", junit: "junit.xml", markdown: "summary.md", sheet: "sheet.csv" },
+    script: auditing,
+    call: ({ "run.jsonl": input, "profile.md": profiles, ...outputs }, llm) =>
+      audit(input, { ...llm, profiles, max: { contradiction: 100 }, ...outputs }),
   },
 };
 
