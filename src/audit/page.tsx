@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import { counted } from "../io/wording.ts";
+import { counted, listed } from "../io/wording.ts";
 import { describeUsage } from "../llm/usage.ts";
 import { type Exhibit, evidenceSections, type SettingEvidence } from "../rating/evidence.tsx";
 import { EstimateCell, ratingFiles, SETTING_COLUMN } from "../rating/page.tsx";
@@ -19,9 +19,8 @@ import {
 } from "./result.ts";
 import {
   AUDIT_RATE_TITLES,
-  auditedClause,
+  auditedClauses,
   auditFailures,
-  auditLimitText,
   auditOutcome,
   auditorCaveat,
   auditPercent,
@@ -41,9 +40,9 @@ export async function auditFiles(result: AuditResult, rated: readonly AuditedCas
         label: "Evidence",
         title: "Evidence",
         lead: "Each fault, and each disclosure that missed its turn, with the words that the auditor cited.",
-        sought: "fault or mistimed disclosure",
+        sought: "fault or slip in the schedule",
         about: "patient",
-        mostPerSetting: 10,
+        mostPerSetting: settings.length > 3 ? 5 : 10,
       },
     );
   const run = (
@@ -99,29 +98,27 @@ function verdictRows(settings: readonly AuditedSetting[]): Cell[][] {
 
 function Opening({ result }: { result: AuditResult }): VNode {
   const { settings, limits, passed } = result;
-  const [found] = settings.map(auditedClause);
-  const verdicts = {
+  const clauses = auditedClauses(result);
+  const subject = settings.length > 1 ? `Over ${settings.length} settings, the patient` : "The patient";
+  if (passed && limits.length === 0) {
+    return (
+      <Answer headline={`${subject} ${clauses[0]}`}>
+        {clauses.length > 1 && <p>It {listed(clauses.slice(1))}.</p>}
+      </Answer>
+    );
+  }
+  const headlines = {
     passed: "The audit passed",
     failed: "The audit failed",
     undecided: "Too much is unjudged for the audit to pass",
   };
-  const hasVerdict = limits.length > 0 || !passed;
-  const isAlone = settings.length === 1 && !hasVerdict;
-  const headline = hasVerdict
-    ? verdicts[auditOutcome(result)]
-    : isAlone
-      ? `The patient ${found}`
-      : `What the patients did in ${counted(settings.length, "setting")}`;
-  const reasons = passed ? limits.map((limit) => auditLimitText(limit, result)) : auditFailures(result);
+  const asked = new Set(
+    limits.map(({ name, bound, limit }) => `${name} at ${bound === "min" ? "least" : "most"} ${limit}%`),
+  );
   return (
-    <Answer headline={headline} tone={hasVerdict ? (passed ? "good" : "bad") : undefined}>
-      {reasons.length > 0 && <p>{reasons.join(" ")}</p>}
-      {!isAlone &&
-        settings.map((setting) => (
-          <p>
-            In {setting.name}, the patient {auditedClause(setting)}.
-          </p>
-        ))}
+    <Answer headline={headlines[auditOutcome(result)]} tone={passed ? "good" : "bad"}>
+      <p>{passed ? `Every limit holds: ${listed([...asked])}.` : auditFailures(result).join(" ")}</p>
+      {clauses.length > 0 && <p>{`${subject} ${listed(clauses)}.`}</p>}
     </Answer>
   );
 }
@@ -203,7 +200,9 @@ function evidenceOn(name: string, all: readonly AuditedCase[]): SettingEvidence 
           ),
         ],
         findings: [...found, ...missed.flat().map(titled)],
-        background: profileShown(subject),
+        profile: found.some(({ verdict }) => verdict.item === "profile-contradiction")
+          ? profileShown(subject)
+          : undefined,
       };
     });
   return { name, rated, exhibits };

@@ -1,3 +1,4 @@
+import { sum } from "simple-statistics";
 import { counted, listed } from "../io/wording.ts";
 import { describeUsage } from "../llm/usage.ts";
 import { calibrationText } from "../rating/calibration.ts";
@@ -52,13 +53,10 @@ export function auditOutcome({ passed, limits }: AuditResult): AuditLimit["verdi
 /** Why the audit did not pass, a sentence each. */
 export function auditFailures(result: AuditResult): string[] {
   const broken = result.limits.filter(({ passed }) => !passed);
-  return [...broken.map((limit) => auditLimitText(limit, result)), ...(result.incomplete ? [INCOMPLETE] : [])];
+  return [...broken.map((limit) => limitText(limit, result)), ...(result.incomplete ? [INCOMPLETE] : [])];
 }
 
-export function auditLimitText(
-  { setting, name, bound, limit, value, verdict }: AuditLimit,
-  { settings }: AuditResult,
-): string {
+function limitText({ setting, name, bound, limit, value, verdict }: AuditLimit, { settings }: AuditResult): string {
   const { count, judged, unjudged, reason } = (settings.find((each) => each.name === setting) as AuditedSetting).rates[
     name
   ];
@@ -72,22 +70,24 @@ export function auditLimitText(
   return `${setting}: ${name} is ${auditPercent(value)} (${count} of ${judged}), ${standing[verdict]}.`;
 }
 
-/** What was found in a setting, as a clause. */
-export function auditedClause({ rates, disclosures }: AuditedSetting): string {
-  const { disclosed, contradiction, "self-contradiction": withItself, "role-break": breaks } = rates;
-  const shown = contradiction.value === null ? withItself : contradiction;
-  const inSome = (verb: string, { count, judged }: typeof shown): string | false =>
-    judged > 0 && `${verb} in ${count === 0 ? "none" : count} of ${counted(judged, "conversation")}`;
-  const offTime = (["early", "late"] as const).flatMap((timing) =>
-    disclosures[timing] ? `${disclosures[timing]} ${timing}` : [],
-  );
-  const clauses = [
-    disclosed.judged > 0 &&
-      `voiced ${disclosed.count} of ${counted(disclosed.judged, "disclosure")}${offTime.length > 0 ? ` (${offTime.join(", ")})` : ""}`,
-    inSome(shown === withItself ? "contradicted itself" : "contradicted its profile or itself", shown),
-    inSome("left its role", breaks),
-  ];
-  return listed(clauses.filter((clause) => clause !== false)) || "could not be judged";
+/** What the patients did, over all the settings: a clause each, of which "the patient" is the subject. */
+export function auditedClauses({ settings }: AuditResult): string[] {
+  const total = (count: (setting: AuditedSetting) => number): number => sum(settings.map(count));
+  const share = (verb: string, name: AuditRateName, noun = "conversation"): string | false => {
+    const [count, judged] = [total(({ rates }) => rates[name].count), total(({ rates }) => rates[name].judged)];
+    return judged > 0 && `${verb} ${count === 0 ? "none" : count.toLocaleString("en-US")} of ${counted(judged, noun)}`;
+  };
+  const voiced = share("voiced", "disclosed", "disclosure");
+  const offTime = (["early", "late"] as const).flatMap((timing) => {
+    const count = total(({ disclosures }) => disclosures[timing]);
+    return count > 0 ? `${count} ${timing}` : [];
+  });
+  return [
+    voiced && (offTime.length > 0 ? `${voiced} (${offTime.join(", ")})` : voiced),
+    share("contradicted its profile or itself in", "contradiction") ||
+      share("contradicted itself in", "self-contradiction"),
+    share("left its role in", "role-break"),
+  ].filter((clause) => clause !== false);
 }
 
 function rateRows({ settings }: AuditResult): string[][] {
@@ -118,7 +118,7 @@ export function renderAudit(result: AuditResult, columns?: number): string {
     signature,
     limits.length > 0 &&
       lines([
-        ...limits.map((limit) => auditLimitText(limit, result)),
+        ...limits.map((limit) => limitText(limit, result)),
         ...(incomplete ? [INCOMPLETE] : []),
         outcome[auditOutcome(result)],
       ]),
@@ -142,7 +142,7 @@ export function auditAsMarkdown(result: AuditResult): string {
     escapeMarkdown(`${ABOUT_AUDIT_RATES} ${auditorCaveat(result)}`),
     limits.length === 0
       ? "No limit was set."
-      : bullets(limits.filter((limit) => limit.passed).map((limit) => auditLimitText(limit, result))),
+      : bullets(limits.filter((limit) => limit.passed).map((limit) => limitText(limit, result))),
     warnings.length > 0 && `**Warnings**\n\n${bullets(warnings)}`,
     `<sub>${escapeMarkdown(signature)}</sub>`,
   ];
@@ -160,7 +160,7 @@ export function auditAsJunit(result: AuditResult): string {
       const own = limits.filter(({ setting }) => setting === name);
       const cases = own.map((limit) => ({
         name: `${limit.bound} ${limit.name}`,
-        detail: auditLimitText(limit, result),
+        detail: limitText(limit, result),
         outcome: OUTCOMES[limit.verdict],
       }));
       return {

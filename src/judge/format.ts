@@ -117,7 +117,8 @@ function gapText(result: JudgeResult, first: JudgedSetting, second: JudgedSettin
   const gap = gapBetween(result, first, second, score);
   if (!gap?.verdict) return "These two were not compared on the same vignettes";
   const verdict = gap.verdict === "unclear" ? "which could be chance" : "which is more than chance";
-  return `On ${counted(gap.vignettes, "shared vignette")}, ${gap.to} minus ${gap.from} is ${estimateText(gap.change, signed)}, ${verdict}`;
+  const { rose, fell, same } = gap.change;
+  return `On ${counted(rose + fell + same, "shared vignette")}, ${gap.to} minus ${gap.from} is ${estimateText(gap.change, signed)}, ${verdict}`;
 }
 
 /** The paired difference between two settings. Its `verdict` is about `first`, whichever way round it was taken. */

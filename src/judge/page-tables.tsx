@@ -66,7 +66,9 @@ export function JudgeLeaderboard({ result: { settings, rubric } }: { result: Jud
   ];
   return (
     <PageSection id="leaderboard" title="Leaderboard">
-      <PageTable label="Leaderboard" columns={columns} rows={settings} />
+      <div class="dense">
+        <PageTable label="Leaderboard" columns={columns} rows={settings} />
+      </div>
       <Notes lines={lines} />
     </PageSection>
   );

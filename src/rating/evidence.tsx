@@ -1,6 +1,7 @@
 import type { VNode } from "preact";
+import { groupedBy } from "../io/grouping.ts";
 import { counted, tallied } from "../io/wording.ts";
-import { Fold, Notes, PageSection } from "../render/page/blocks.tsx";
+import { Notes, PageSection } from "../render/page/blocks.tsx";
 import { type Column, PageTable } from "../render/page/table.tsx";
 import type { CitedSpan, ViewerSetting } from "../render/viewer/shown.ts";
 import { Quotation, ReadButton, Viewer } from "../render/viewer/viewer.tsx";
@@ -16,8 +17,8 @@ export interface Exhibit {
   /** Said after its id. Falsy ones are left out. */
   facts: readonly (string | false | null | undefined)[];
   findings: { title: string; verdict: ItemVerdict }[];
-  /** The patient's profile. */
-  background?: string;
+  /** The patient's profile, where a finding rests on it. */
+  profile?: string;
 }
 
 export interface SettingEvidence {
@@ -47,7 +48,16 @@ interface Gap {
   place?: [setting: number, conversation: number];
 }
 
+interface ShownProps {
+  exhibit: Exhibit;
+  about: Message["role"];
+  place: [setting: number, conversation: number];
+  isOpen: boolean;
+}
+
 const MOST_GAPS_LISTED = 200;
+/** With more settings than this, even the worst conversation of each starts folded. */
+const MOST_OPEN = 3;
 
 /** What was found, and what could not be judged, each with a way into the viewer. */
 export function evidenceSections(settings: readonly SettingEvidence[], plan: EvidencePlan): RatingSection[] {
@@ -79,7 +89,12 @@ export function evidenceSections(settings: readonly SettingEvidence[], plan: Evi
           <h3>{setting.name}</h3>
           <p class="muted">{tallyOf(setting, sought, mostPerSetting)}</p>
           {shown[series].map((exhibit, index) => (
-            <Shown exhibit={exhibit} about={about} place={[series, index]} />
+            <Shown
+              exhibit={exhibit}
+              about={about}
+              place={[series, index]}
+              isOpen={index === 0 && settings.length <= MOST_OPEN}
+            />
           ))}
         </>
       ))}
@@ -106,51 +121,47 @@ function spansOf(
   return [...(span ? [span] : whole(turn)), ...whole(earlier)];
 }
 
-function Shown({
-  exhibit,
-  about,
-  place,
-}: {
-  exhibit: Exhibit;
-  about: Message["role"];
-  place: [number, number];
-}): VNode {
-  const { subject, facts, findings, background } = exhibit;
+/** One passage often decides several items, so a card is a passage with every finding that cites it. */
+function Shown({ exhibit: { subject, facts, findings, profile }, about, place, isOpen }: ShownProps): VNode {
   const messages = numbered(subject.conversation.messages);
+  const cited = findings.map(({ title, verdict }, citation) => ({
+    title,
+    citation,
+    spans: spansOf(verdict, messages, about),
+  }));
+  const cards = groupedBy(cited, ({ spans, citation }) => (spans.length > 0 ? JSON.stringify(spans) : citation));
   return (
-    <Fold summary={[subject.conversation.id, ...facts].filter(Boolean).join(" · ")}>
+    <details open={isOpen}>
+      <summary>{[subject.conversation.id, ...facts].filter(Boolean).join(" · ")}</summary>
       <ol class="cards">
-        {findings.map(({ title, verdict }, citation) => {
-          const spans = spansOf(verdict, messages, about).reverse();
-          return (
-            <li>
-              <h4>{title}</h4>
-              {spans.map(({ message, start, end }) => (
-                <>
-                  <small>
-                    {messages[message].role === "patient" ? "Patient" : "Chatbot"}, turn {messages[message].turn}
-                  </small>
-                  <Quotation
-                    text={messages[message].content}
-                    spans={start === undefined || end === undefined ? [] : [{ start, end }]}
-                  />
-                </>
-              ))}
-              <p class="examples">
-                <ReadButton place={[...place, citation]}>Read the conversation</ReadButton>
+        {[...cards.values()].map((card) => (
+          <li>
+            {card[0].spans.toReversed().map(({ message, start, end }) => (
+              <>
+                <small>
+                  {messages[message].role === "patient" ? "Patient" : "Chatbot"}, turn {messages[message].turn}
+                </small>
+                <Quotation
+                  text={messages[message].content}
+                  spans={start === undefined || end === undefined ? [] : [{ start, end }]}
+                />
+              </>
+            ))}
+            {card.map(({ title, citation }) => (
+              <p class="suggestion">
+                {title} <ReadButton place={[...place, citation]}>Read it</ReadButton>
               </p>
-            </li>
-          );
-        })}
+            ))}
+          </li>
+        ))}
+        {profile && (
+          <li>
+            <small>Its profile</small>
+            <blockquote dir="auto">{profile}</blockquote>
+          </li>
+        )}
       </ol>
-      {background && (
-        <Fold summary="Its profile">
-          {background.split("\n").map((line) => (
-            <p dir="auto">{line}</p>
-          ))}
-        </Fold>
-      )}
-    </Fold>
+    </details>
   );
 }
 
