@@ -3,9 +3,10 @@
 import { markdownTable } from "../../src/render/markdown.ts";
 import { scoreSetting } from "../../src/scoring/score.ts";
 import { sampleOf, seededRandom } from "../../src/stats/random.ts";
-import { SIMULATORS } from "./data.ts";
 import {
+  atForty,
   checked,
+  cheeringUp,
   DEFAULT_COMPARISON,
   detection,
   falseAlarms,
@@ -22,12 +23,26 @@ function print(title: string, head: string[], rows: (string | number | null | un
   console.log(`## ${title}\n\n${markdownTable(head, cells)}\n`);
 }
 
-const scored = [];
-for (const name of [...SIMULATORS, "annomi"]) {
-  const { overall } = scoreSetting(await measured(name), DEFAULT_COMPARISON).scores;
-  scored.push([name, overall.value, overall.human?.low]);
-}
-print("Against the default baseline", ["Setting", "Overall", "Human range starts at"], scored);
+print(
+  "People and simulators, at 40 conversations",
+  ["Setting", "Conversations", "Nearest", "Overall", "The same people start at", "Findings unlike any people"],
+  (await atForty()).map(({ name, conversations, nearest, scores: { overall }, findings }) => [
+    name,
+    String(conversations),
+    nearest,
+    overall.value,
+    overall.human?.low,
+    String(findings.filter(({ unlikeAnyPeople }) => unlikeAnyPeople).length),
+  ]),
+);
+print(
+  "Valence when people cheer up early",
+  ["Method", "As they are", "Cheered up"],
+  [
+    ["standard-1", ...(await cheeringUp("standard-1", 10))],
+    ["standard-2", ...(await cheeringUp("standard-2", 10))],
+  ],
+);
 
 const { baseline } = DEFAULT_COMPARISON;
 print(
@@ -39,7 +54,7 @@ print(
     return [String(size), human?.low, human?.median, human?.high];
   }),
 );
-print("Coverage", ["People", "Reach the range, %"], [["40 of esconv", humanCoverage(await measured("esconv"), 200)]]);
+print("Coverage", ["People", "Reach the range, %"], [["40 of esconv-depression", humanCoverage(baseline, 200)]]);
 
 const changes = [];
 for (const [old, next] of [

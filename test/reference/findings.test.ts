@@ -53,9 +53,9 @@ test(
     for (let draw = 0; draw < DRAWS; draw++) {
       const forty = sampleOf(people, 40, seededRandom("forty", draw));
       const rest = people.filter((person) => !forty.includes(person));
-      const comparison = comparisonWith(populationOf("rest", rest), { seed: draw });
       const text = rest.map(({ conversation }) => conversation);
-      const [{ findings, skipped }] = await explain([populationOf("forty", forty)], comparison, text);
+      const comparison = comparisonWith(populationOf("rest", rest), { seed: draw, text });
+      const [{ findings, skipped }] = await explain([[populationOf("forty", forty), comparison]]);
       expect(skipped).toEqual([]);
       if (findings.length > 0) found.push(findings.map(({ kind }) => kind).join(" and "));
     }

@@ -1,7 +1,15 @@
 import { expect, test } from "vitest";
-import { checked, DEFAULT_COMPARISON, measured, SIMULATORS } from "../../scripts/validate/data.ts";
-import { falseAlarms, humanCoverage, nullCases } from "../../scripts/validate/experiments.ts";
-import { scoreSetting } from "../../src/scoring/score.ts";
+import {
+  atForty,
+  checked,
+  cheeringUp,
+  DEFAULT_COMPARISON,
+  falseAlarms,
+  humanCoverage,
+  measured,
+  nullCases,
+  OUTSIDE_PEOPLE,
+} from "../../scripts/validate/experiments.ts";
 import "./data.ts";
 
 test("an unchanged simulator fails at most 8% of checks", { timeout: 600_000 }, async () => {
@@ -20,10 +28,22 @@ test("real changes are caught", async () => {
 });
 
 test("people reach the human range", { timeout: 600_000 }, async () => {
-  expect(humanCoverage(await measured("esconv"), 60)).toBeGreaterThanOrEqual(85);
+  expect(humanCoverage(DEFAULT_COMPARISON.baseline, 60)).toBeGreaterThanOrEqual(85);
 });
 
-test.each(SIMULATORS)("%s falls below it", async (name) => {
-  const { overall } = scoreSetting(await measured(name), DEFAULT_COMPARISON).scores;
-  expect(overall.high).toBeLessThan(overall.human.low);
+test("real people from elsewhere pass, and simulators do not", async () => {
+  const settings = await atForty();
+  const isHuman = ({ name }) => OUTSIDE_PEOPLE.includes(name);
+  const unlike = ({ findings }) => findings.filter(({ unlikeAnyPeople }) => unlikeAnyPeople).length;
+  const [humans, simulators] = [settings.filter(isHuman), settings.filter((each) => !isHuman(each))];
+  expect([humans.length, simulators.length]).toEqual([3, 9]);
+  expect(humans.at(-1).scores.overall.value - simulators[0].scores.overall.value).toBeGreaterThanOrEqual(8);
+  expect(Math.max(...humans.map(unlike))).toBeLessThanOrEqual(1);
+  expect(Math.min(...simulators.map(unlike))).toBeGreaterThanOrEqual(2);
+  expect(simulators.findLast(({ name }) => name.includes("validation")).name).toBe("vera-validation-opus");
+});
+
+test("cheering up early costs valence", async () => {
+  const [before, after] = await cheeringUp("standard-2", 5);
+  expect(before - after).toBeGreaterThanOrEqual(2);
 });
