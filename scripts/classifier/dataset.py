@@ -8,10 +8,15 @@ from pathlib import Path
 import torch
 from sklearn.metrics import cohen_kappa_score
 
-NEP = ["problem", "transition", "change", "filler"]
-VALENCE = ["negative", "neutral", "positive"]
-CLASSES = len(NEP) + len(VALENCE)
-HEADS = {"nep": slice(0, len(NEP)), "valence": slice(len(NEP), CLASSES)}
+LABELS = {
+    "nep": ["problem", "transition", "change", "filler"],
+    "valence": ["negative", "neutral", "positive"],
+    "emotion": ["sadness", "fear", "anger", "disgust", "joy", "trust", "anticipation", "surprise", "none"],
+}
+HEADS = {"nep": slice(0, 4), "valence": slice(4, 7), "emotion": slice(7, 16)}
+CLASSES = 16
+# Emotion enters no score, so it counts for less.
+CLASS_WEIGHTS = torch.tensor([1.0] * 7 + [0.5] * 9)
 
 
 def start(seed: int) -> None:
@@ -26,16 +31,23 @@ def read_lines(path: Path) -> list[dict]:
         return [json.loads(line) for line in lines]
 
 
-def labelled(examples: Iterable[dict], *uses: str) -> list[dict]:
-    return [example for example in examples if example["use"] in uses and "nep" in example]
+def labelled(examples: Iterable[dict], use: str) -> list[dict]:
+    return [example for example in examples if example["use"] == use and "nep" in example]
 
 
-def one_hot(example: dict) -> list[float]:
-    return [float(name in (example["nep"], example["valence"])) for name in NEP + VALENCE]
+def one_hot(examples: Iterable[dict]) -> torch.Tensor:
+    """A label that a turn lacks is all zeros, and so adds nothing to the loss."""
+    names = [(kind, name) for kind, classes in LABELS.items() for name in classes]
+    return torch.tensor([[float(example.get(kind) == name) for kind, name in names] for example in examples])
 
 
 def log_probabilities(logits: torch.Tensor) -> torch.Tensor:
     return torch.cat([logits[:, head].log_softmax(1) for head in HEADS.values()], 1)
+
+
+def cross_entropy(logits: torch.Tensor, truth: torch.Tensor) -> torch.Tensor:
+    """For each row, the weighted sum over the three label sets."""
+    return -(truth * log_probabilities(logits)) @ CLASS_WEIGHTS
 
 
 def batches_by_length(lengths: Sequence[int], most_tokens: int, most_rows: int) -> list[list[int]]:
@@ -50,12 +62,16 @@ def batches_by_length(lengths: Sequence[int], most_tokens: int, most_rows: int) 
 
 
 def kappas(examples: Sequence[dict], logits: torch.Tensor) -> str:
-    """A line of progress: NEP and valence kappa for each use, and the mean loss."""
-    truth = torch.tensor([one_hot(example) for example in examples])
-    losses = -(truth * log_probabilities(logits)).sum(1)
+    """A line of progress: each label set's kappa and mean loss, on public and on model-written turns."""
+    truth = one_hot(examples)
+    losses = -truth * log_probabilities(logits)
+    is_written = torch.tensor([example["source"] == "written" for example in examples])
     parts = []
-    for use in ("held-out", "validation"):
-        rows = [index for index, example in enumerate(examples) if example["use"] == use]
-        both = [cohen_kappa_score(truth[rows, head].argmax(1), logits[rows, head].argmax(1)) for head in HEADS.values()]
-        parts.append(f"{use} {both[0]:.3f} {both[1]:.3f} (loss {losses[rows].mean():.3f})")
-    return ", ".join(parts)
+    for name, group in (("public", ~is_written), ("written", is_written)):
+        parts.append(name)
+        for kind, head in HEADS.items():
+            rows = group & truth[:, head].any(1)
+            if rows.any():
+                kappa = cohen_kappa_score(truth[rows, head].argmax(1), logits[rows, head].argmax(1))
+                parts.append(f"{kind} {kappa:.3f} ({losses[rows, head].sum(1).mean():.3f})")
+    return " ".join(parts)

@@ -1,108 +1,149 @@
+// The labelled turns, and the split of them into train, tune and final.
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { shippedPath } from "../../src/io/installation.ts";
 import type { Message } from "../../src/transcripts/conversation.ts";
-import type { Nep, Valence } from "../../src/transcripts/labels.ts";
+import type { TurnLabels } from "../../src/transcripts/labels.ts";
+
+/** `train` fits the weights, `tune` chooses the settings, and `final` is read once, with the weights that ship. */
+export type Use = "train" | "tune" | "final";
+
+export interface LabelledTurn extends TurnLabels {
+  content: string;
+  /** What the therapist had just said, or nothing. */
+  prompt: string;
+}
 
 export interface Dialogue {
   source: string;
   id: string;
-  /** `held-out` is trained on only by the final student, `validation` by nothing. */
-  use: "train" | "held-out" | "validation";
-  turns: Message[];
-  therapistTurns: Message[];
+  use: Use;
+  turns: LabelledTurn[];
+}
+
+interface PublicRecord {
+  id: string;
+  split: string;
+  task?: string;
+  messages: Message[];
 }
 
 const TRAINABLE = [
-  "annomi",
-  "mindeval-human",
-  "mindeval",
-  "vera-concept-gpt4o",
-  "vera-concept-gpt5",
-  "vera-concept-opus",
-  "vera-validation-gemini",
-  "vera-validation-gpt5",
-  "vera-validation-opus",
+  "transcripts/annomi",
+  "transcripts/mindeval-human",
+  "transcripts/mindeval",
+  "transcripts/vera-concept-gpt4o",
+  "transcripts/vera-concept-gpt5",
+  "transcripts/vera-concept-opus",
+  "transcripts/vera-validation-gemini",
+  "transcripts/vera-validation-gpt5",
+  "transcripts/vera-validation-opus",
+  "people/mibot",
+  "people/ieval",
 ];
-const HOLD_OUT_EVERY = 5;
-const NEP_CODES: Record<string, Nep> = { P: "problem", T: "transition", C: "change", F: "filler" };
-const VALENCE_CODES: Record<string, Valence> = { "-": "negative", "0": "neutral", "+": "positive" };
+const LEFT_OUT = "transcripts/esconv";
 
-/** The public `train` conversations with the labels that came with them. Of ESConv, only the labelled ones. */
+const LABEL = /^(?:([PTCF])([-0+]))?([sfadjthun])?$/;
+const CODES: Record<string, string> = {
+  P: "problem",
+  T: "transition",
+  C: "change",
+  F: "filler",
+  "-": "negative",
+  "0": "neutral",
+  "+": "positive",
+  s: "sadness",
+  f: "fear",
+  a: "anger",
+  d: "disgust",
+  j: "joy",
+  t: "trust",
+  h: "anticipation",
+  u: "surprise",
+  n: "none",
+};
+
+/** The public `train` conversations, with the labels that came with them and this project's own. */
 export function publicDialogues(data: string): Dialogue[] {
-  const chat = trainSplit(data, "esconv").filter(({ turns }) => turns.some((turn) => turn.nep));
-  return [
-    ...TRAINABLE.flatMap((source) =>
-      trainSplit(data, source).map(
-        (dialogue, index): Dialogue => ({ ...dialogue, use: index % HOLD_OUT_EVERY === 0 ? "held-out" : "train" }),
-      ),
-    ),
-    ...chat.map((dialogue): Dialogue => ({ ...dialogue, use: "validation" })),
-  ];
+  const dialogues = [...TRAINABLE, LEFT_OUT].flatMap((path) => {
+    const records = linesOf(join(data, `${path}.jsonl`))
+      .map((line): PublicRecord => JSON.parse(line))
+      .filter(({ split }) => split === "train");
+    // iEval sent each opening message to four chatbots, so the four conversations of a task stay together.
+    const groups = [...new Set(records.map(({ id, task }) => task ?? id))];
+    return records.map(
+      ({ id, task, messages }): Dialogue => ({
+        source: path.split("/")[1],
+        id,
+        use: path === LEFT_OUT ? "final" : useOf(groups.indexOf(task ?? id)),
+        turns: patientTurns(messages),
+      }),
+    );
+  });
+  addOwnLabels(dialogues);
+  return dialogues.filter(({ use, turns }) => use !== "final" || turns.some(({ nep }) => nep));
 }
 
-/** Puts this project's own labels on the turns that they are keyed to. */
-export function addLabels(dialogues: readonly Dialogue[]): void {
+/** Of every ten conversations of a source, two are final, one tunes and seven train. */
+function useOf(place: number): Use {
+  if (place % 5 === 0) return "final";
+  return place % 10 === 1 ? "tune" : "train";
+}
+
+function patientTurns(messages: readonly Message[]): LabelledTurn[] {
+  return messages.flatMap(({ role, content, nep, valence }, index) => {
+    const before = messages[index - 1];
+    return role === "patient" ? [{ content, prompt: before?.role === "therapist" ? before.content : "", nep, valence }] : [];
+  });
+}
+
+function addOwnLabels(dialogues: readonly Dialogue[]): void {
   const byId = new Map(dialogues.map((dialogue) => [dialogue.id, dialogue]));
-  for (const line of linesOf(shippedPath("corpora/classifier/labels.tsv")).slice(1)) {
-    const [id, number, nep, valence] = line.split("\t");
-    const turn = byId.get(id)?.turns[Number(number) - 1];
-    if (!turn) throw new Error(`labels.tsv: no turn ${number} in a train conversation ${id}`);
-    Object.assign(turn, { nep, valence });
+  for (const { name, text } of filesIn("labels")) {
+    for (const [id, ...entries] of text.split("\n").map((line) => line.trim().split(/\s+/))) {
+      for (const [number, code] of entries.map((entry) => entry.split(":"))) {
+        const turn = byId.get(id)?.turns[Number(number) - 1];
+        if (!turn) throw new Error(`${name}: no turn ${number} in a train conversation ${id}`);
+        Object.assign(turn, labelsOf(code, name));
+      }
+    }
   }
 }
 
-export function writtenDialogues(): Dialogue[] {
-  const folder = shippedPath("corpora/classifier/written");
-  const files = readdirSync(folder).filter((file) => file.endsWith(".tsv"));
-  return files.sort().flatMap((file) =>
-    readFileSync(join(folder, file), "utf8")
-      .trim()
-      .split(/\n{2,}/)
-      .map((block, index): Dialogue => {
-        const turns = block.split("\n").map((line) => writtenTurn(line, file));
-        return { source: "written", id: `${file}-${index}`, use: "train", turns, therapistTurns: [] };
-      }),
+/** Model-written turns. Every twentieth conversation of those in `written` tunes; all of `set-aside` is final. */
+export function writtenDialogues(folder: "written" | "set-aside"): Dialogue[] {
+  return filesIn(folder).flatMap(({ name, text }) =>
+    text.split(/\n{2,}/).map((block, index): Dialogue => {
+      const turns = block.split("\n").map((line) => {
+        const [code, content, prompt = ""] = line.split("\t");
+        if (!content) throw new Error(`${name}: expected a label, a tab and text, but saw: ${line}`);
+        return { content, prompt, ...labelsOf(code, name) };
+      });
+      const use = folder === "set-aside" ? "final" : index % 20 === 10 ? "tune" : "train";
+      return { source: folder, id: `${name}-${index}`, use, turns };
+    }),
   );
 }
 
-/** General-domain sentences. People gave them a sentiment, which is near our valence but not the same. */
-export function sentimentSentences(data: string): { source: string; content: string; sentiment?: string }[] {
-  const folder = join(data, "sentiment", "goemotions");
-  const emotions = linesOf(join(folder, "emotions.txt"));
-  const groups: Record<string, string[]> = JSON.parse(readFileSync(join(folder, "sentiment_mapping.json"), "utf8"));
-  const sentimentOf = (code: string): string =>
-    ["positive", "negative"].find((group) => groups[group].includes(emotions[Number(code)])) ?? "neutral";
-  const comments = ["train", "dev", "test"].flatMap((part) => linesOf(join(folder, `${part}.tsv`)));
-  return [
-    ...comments.map((line) => {
-      const [content, codes] = line.split("\t");
-      const [first, ...others] = new Set(codes.split(",").map(sentimentOf));
-      return { source: "goemotions", content, sentiment: others.length === 0 ? first : undefined };
-    }),
-    ...linesOf(join(data, "sentiment", "dynasent", "dev-and-test.jsonl")).map((line) => {
-      const { sentence, gold_label } = JSON.parse(line);
-      return { source: "dynasent", content: sentence, sentiment: gold_label };
-    }),
-  ];
+/** General-domain sentences, whose own labels are not used: the teacher labels them. */
+export function generalSentences(data: string): string[] {
+  const comments = ["train", "dev", "test"].flatMap((part) => linesOf(join(data, `sentiment/goemotions/${part}.tsv`)));
+  const reviews = linesOf(join(data, "sentiment/dynasent/dev-and-test.jsonl"));
+  return [...comments.map((line) => line.split("\t")[0]), ...reviews.map((line) => JSON.parse(line).sentence)];
 }
 
-function trainSplit(data: string, source: string): Omit<Dialogue, "use">[] {
-  return linesOf(join(data, "transcripts", `${source}.jsonl`))
-    .map((line): { id: string; split: string; messages: Message[] } => JSON.parse(line))
-    .filter(({ split }) => split === "train")
-    .map(({ id, messages }) => ({
-      source,
-      id,
-      turns: messages.filter(({ role }) => role === "patient"),
-      therapistTurns: messages.filter(({ role }) => role === "therapist"),
-    }));
+/** `P-s` is all three labels, `P-` the first two and `s` the emotion alone. */
+function labelsOf(code: string, file: string): TurnLabels {
+  const [whole, nep, valence, emotion] = LABEL.exec(code) ?? [];
+  if (!whole) throw new Error(`${file}: ${code} is not a label`);
+  const given = Object.entries({ nep, valence, emotion }).filter(([, letter]) => letter);
+  return Object.fromEntries(given.map(([kind, letter]) => [kind, CODES[letter]]));
 }
 
-function writtenTurn(line: string, file: string): Message {
-  const match = /^([PTCF])([-0+])\t(.+)$/.exec(line);
-  if (!match) throw new Error(`${file}: expected two label codes, a tab and text, but saw: ${line}`);
-  return { role: "patient", content: match[3], nep: NEP_CODES[match[1]], valence: VALENCE_CODES[match[2]] };
+function filesIn(folder: string): { name: string; text: string }[] {
+  const path = shippedPath(`corpora/classifier/${folder}`);
+  const names = readdirSync(path).filter((name) => /\.(?:tsv|txt)$/.test(name));
+  return names.sort().map((name) => ({ name, text: readFileSync(join(path, name), "utf8").trim() }));
 }
 
 function linesOf(path: string): string[] {

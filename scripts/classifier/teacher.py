@@ -1,100 +1,120 @@
-"""Fine-tunes a pretrained encoder on the labelled turns, never on held-out or validation ones.
+"""Fine-tunes a pretrained encoder on the `train` turns.
 
 Usage: teacher.py WORK STAGE, for each of STAGES in order.
 """
 
 import random
 import sys
+import time
+import unicodedata
 from collections.abc import Sequence
 from pathlib import Path
 
 import torch
-from dataset import CLASSES, batches_by_length, kappas, labelled, log_probabilities, one_hot, read_lines, start
+from dataset import CLASSES, batches_by_length, cross_entropy, kappas, labelled, one_hot, read_lines, start
 from transformers import AutoModel, AutoTokenizer
 
-ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
-FIRST_TOKENS, LAST_TOKENS = 40, 56
-# Whether the model-written turns are included, the passes, and the learning rate at the end as a share of its peak.
-STAGES = {"public": (False, 1, 0.5), "all": (True, 2, 0.0)}
-PEAK_RATE = 2e-4
-LAYER_DECAY = 0.8
+ENCODER = "sentence-transformers/all-mpnet-base-v2"
+# Dropping the top two of the twelve layers and freezing the bottom four saves 40% of the time.
+LAYERS, FROZEN_LAYERS = 10, 4
+FIRST_TOKENS, LAST_TOKENS, PROMPT_TOKENS = 36, 44, 14
+# A turn longer than this speaks for itself, and is read without the therapist's words.
+LONGEST_PROMPTED = 24
+# The learning rate at the start and at the end of each pass over the turns.
+STAGES = {"1": (1.2e-4, 8e-5), "2": (1e-4, 0.0)}
+LAYER_DECAY = 0.9
+
+
+def spelt_out(text: str) -> str:
+    """The encoder knows no emoji, so each is replaced by its Unicode name."""
+    return "".join(f" ({unicodedata.name(c).lower()}) " if unicodedata.category(c) == "So" else c for c in text)
 
 
 class Teacher(torch.nn.Module):
     def __init__(self) -> None:
         super().__init__()
         self.tokenizer = AutoTokenizer.from_pretrained(ENCODER)
-        self.encoder = AutoModel.from_pretrained(ENCODER, hidden_dropout_prob=0.0, attention_probs_dropout_prob=0.0)
-        self.encoder.embeddings.requires_grad_(False)
+        self.encoder = AutoModel.from_pretrained(
+            ENCODER, hidden_dropout_prob=0.0, attention_probs_dropout_prob=0.0, add_pooling_layer=False
+        )
+        del self.encoder.encoder.layer[LAYERS:]
+        self.encoder.requires_grad_(False)
+        self.encoder.encoder.layer[FROZEN_LAYERS:].requires_grad_(True)
         self.head = torch.nn.Linear(self.encoder.config.hidden_size, CLASSES)
 
-    def tokenise(self, texts: Sequence[str]) -> list[list[int]]:
-        """A long text loses its middle: a turn's verdict is mostly in how it opens and ends."""
-        rows = self.tokenizer(list(texts), verbose=False)["input_ids"]
-        return [row[:FIRST_TOKENS] + row[FIRST_TOKENS:][-LAST_TOKENS:] for row in rows]
+    def tokenise(self, examples: Sequence[dict]) -> list[tuple[list[int], int]]:
+        """Each turn's tokens, after the therapist's, and where its own begin. A long turn loses its middle."""
 
-    def embed(self, rows: Sequence[list[int]]) -> torch.Tensor:
-        tokens = torch.nn.utils.rnn.pad_sequence([torch.tensor(row) for row in rows], batch_first=True)
-        mask = tokens > 0
-        states = self.encoder(input_ids=tokens, attention_mask=mask).last_hidden_state
-        return (states * mask[..., None]).sum(1) / mask.sum(1, keepdim=True)
+        def pieces(field: str) -> list[list[int]]:
+            texts = [spelt_out(example.get(field, "")) for example in examples]
+            return self.tokenizer(texts, add_special_tokens=False, verbose=False)["input_ids"]
+
+        opening, close = self.tokenizer.cls_token_id, self.tokenizer.sep_token_id
+        rows = []
+        for text, prompt in zip(pieces("text"), pieces("prompt"), strict=True):
+            before = [opening, *prompt[-PROMPT_TOKENS:], close] if prompt and len(text) <= LONGEST_PROMPTED else [opening]
+            rows.append(([*before, *text[:FIRST_TOKENS], *text[FIRST_TOKENS:][-LAST_TOKENS:], close], len(before)))
+        return rows
+
+    def embed(self, rows: Sequence[tuple[list[int], int]]) -> torch.Tensor:
+        padding = self.tokenizer.pad_token_id
+        tokens = torch.nn.utils.rnn.pad_sequence([torch.tensor(row) for row, _ in rows], True, padding)
+        mask = tokens != padding
+        with torch.autocast("cpu", torch.bfloat16):
+            states = self.encoder(input_ids=tokens, attention_mask=mask).last_hidden_state.float()
+        own = mask & (torch.arange(tokens.shape[1]) >= torch.tensor([first for _, first in rows])[:, None])
+        return (states * own[..., None]).sum(1) / own.sum(1, keepdim=True)
 
     @torch.no_grad()
-    def embed_all(self, texts: Sequence[str]) -> torch.Tensor:
-        rows = self.tokenise(texts)
+    def embed_all(self, examples: Sequence[dict]) -> torch.Tensor:
+        """Leaves the encoder in bfloat16, which is faster but unfit for more training."""
+        self.encoder.bfloat16()
+        rows = self.tokenise(examples)
         vectors = torch.empty(len(rows), self.head.in_features)
-        for batch in batches_by_length([len(row) for row in rows], 768, 256):
+        for batch in batches_by_length([len(row) for row, _ in rows], 1024, 512):
             vectors[batch] = self.embed([rows[index] for index in batch])
         return vectors
 
 
 def worth_a_step(example: dict) -> bool:
-    """Most simulated turns are long, negative tellings of the problem. Half of them a pass teach as much as all."""
-    commonplace = example["source"].startswith("vera") and (example["nep"], example["valence"]) == (
-        "problem",
-        "negative",
-    )
-    return not commonplace or random.random() < 0.5
+    """Most simulated turns are long, negative tellings of the problem. A third of them a pass teach as much as all."""
+    commonplace = (example["nep"], example["valence"]) == ("problem", "negative") and len(example["text"]) > 250
+    return not commonplace or random.random() < 1 / 3
 
 
-def train(teacher: Teacher, examples: list[dict], passes: int, final_share: float) -> None:
-    chosen = [[example for example in examples if worth_a_step(example)] for _ in range(passes)]
-    steps = []
-    for part in chosen:
-        rows = teacher.tokenise([example["text"] for example in part])
-        for batch in batches_by_length([len(row) for row in rows], 900, 32):
-            steps.append(([rows[index] for index in batch], torch.tensor([one_hot(part[index]) for index in batch])))
-    layers = reversed(teacher.encoder.encoder.layer)
-    groups = [
-        {"params": layer.parameters(), "lr": PEAK_RATE * LAYER_DECAY**depth} for depth, layer in enumerate(layers)
-    ]
-    optimiser = torch.optim.AdamW([*groups, {"params": teacher.head.parameters(), "lr": 2e-3}], fused=True)
+def train(teacher: Teacher, examples: list[dict], first_rate: float, last_rate: float) -> None:
+    rows, truth = teacher.tokenise(examples), one_hot(examples)
+    batches = batches_by_length([len(row) for row, _ in rows], 900, 32)
+    layers = reversed(teacher.encoder.encoder.layer[FROZEN_LAYERS:])
+    groups = [{"params": layer.parameters(), "lr": LAYER_DECAY**depth} for depth, layer in enumerate(layers)]
+    optimiser = torch.optim.AdamW([*groups, {"params": teacher.head.parameters(), "lr": 20.0}], fused=True)
     schedule = torch.optim.lr_scheduler.LambdaLR(
-        optimiser, lambda step: min((step + 1) / 20, 1 - (1 - final_share) * step / len(steps))
+        optimiser, lambda step: min((step + 1) / 20, 1) * (first_rate + (last_rate - first_rate) * step / len(batches))
     )
-    for step, (rows, truth) in enumerate(steps):
-        loss = -(truth * log_probabilities(teacher.head(teacher.embed(rows)))).sum() / 24
+    losses = []
+    for step, batch in enumerate(batches):
+        loss = cross_entropy(teacher.head(teacher.embed([rows[index] for index in batch])), truth[batch])
         optimiser.zero_grad()
-        loss.backward()
-        torch.nn.utils.clip_grad_norm_(teacher.parameters(), 2.0)
+        (loss.sum() / 24).backward()
+        torch.nn.utils.clip_grad_norm_(teacher.parameters(), 2.0, foreach=True)
         optimiser.step()
         schedule.step()
-        if step % 50 == 0:
-            print(f"step {step} of {len(steps)}", flush=True)
+        losses += loss.tolist()
+        if step % 25 == 0:
+            print(f"step {step} of {len(batches)}, {time.process_time():.0f} s: {sum(losses) / len(losses):.3f}", flush=True)
+            losses = []
 
 
 def main(work: Path, stage: str) -> None:
-    start(0)
-    with_written, passes, final_share = STAGES[stage]
+    start(int(stage))
     examples = read_lines(work / "examples.jsonl")
     teacher = Teacher()
-    if with_written:
-        teacher.load_state_dict(torch.load(work / "teacher-public.pt"))
-    chosen = [example for example in labelled(examples, "train") if with_written or example["source"] != "written"]
-    train(teacher, chosen, passes, final_share)
+    if stage != "1":
+        teacher.load_state_dict(torch.load(work / f"teacher-{int(stage) - 1}.pt"))
+    train(teacher, list(filter(worth_a_step, labelled(examples, "train"))), *STAGES[stage])
     torch.save(teacher.state_dict(), work / f"teacher-{stage}.pt")
-    unseen = labelled(examples, "held-out", "validation")
-    print(kappas(unseen, teacher.head(teacher.embed_all([example["text"] for example in unseen])).detach()))
+    tune = labelled(examples, "tune")
+    print(kappas(tune, teacher.head(teacher.embed_all(tune)).detach()))
 
 
 if __name__ == "__main__":
