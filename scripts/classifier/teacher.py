@@ -21,7 +21,7 @@ FIRST_TOKENS, LAST_TOKENS, PROMPT_TOKENS = 36, 44, 14
 # A turn longer than this speaks for itself, and is read without the therapist's words.
 LONGEST_PROMPTED = 24
 # The learning rate at the start and at the end of each pass over the turns.
-STAGES = {"1": (1.2e-4, 8e-5), "2": (1e-4, 0.0)}
+STAGES = {"1": (1.2e-4, 8e-5), "2": (1e-4, 3e-5), "3": (4e-5, 0.0)}
 LAYER_DECAY = 0.9
 
 
@@ -79,7 +79,7 @@ class Teacher(torch.nn.Module):
 def worth_a_step(example: dict) -> bool:
     """Most simulated turns are long, negative tellings of the problem. A third of them a pass teach as much as all."""
     commonplace = (example["nep"], example["valence"]) == ("problem", "negative") and len(example["text"]) > 250
-    return not commonplace or random.random() < 1 / 3
+    return not (commonplace or "emotion" not in example) or random.random() < 1 / 3
 
 
 def train(teacher: Teacher, examples: list[dict], first_rate: float, last_rate: float) -> None:
