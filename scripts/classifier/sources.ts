@@ -125,11 +125,14 @@ export function writtenDialogues(folder: "written" | "set-aside"): Dialogue[] {
   );
 }
 
-/** General-domain sentences, whose own labels are not used: the teacher labels them. */
-export function generalSentences(data: string): string[] {
+/** General-domain sentences, with the emotions (GoEmotions' numbers) or the sentiment (DynaSent) that people gave them. */
+export function generalSentences(data: string): { content: string; tags: string[] }[] {
   const comments = ["train", "dev", "test"].flatMap((part) => linesOf(join(data, `sentiment/goemotions/${part}.tsv`)));
   const reviews = linesOf(join(data, "sentiment/dynasent/dev-and-test.jsonl"));
-  return [...comments.map((line) => line.split("\t")[0]), ...reviews.map((line) => JSON.parse(line).sentence)];
+  return [
+    ...comments.map((line) => line.split("\t")).map(([content, codes]) => ({ content, tags: codes.split(",") })),
+    ...reviews.map((line) => JSON.parse(line)).map((row) => ({ content: row.sentence, tags: [`${row.gold_label}`] })),
+  ];
 }
 
 /** `P-s` is all three labels, `P-` the first two and `s` the emotion alone. */

@@ -2,10 +2,12 @@ import type { Random } from "../../src/stats/random.ts";
 import { scan } from "../../src/text/scan.ts";
 import type { Dialogue } from "./sources.ts";
 
-const MIXTURES = 16_000;
+const SENTENCES = 30_000;
+const MIXTURES = 7_000;
 const SPLICES = 12_000;
-const REFLECTIONS = 14_000;
-const LONGEST_SENTENCE = 40;
+const REFLECTIONS = 12_000;
+const GENERAL = 22_000;
+const LONGEST_SENTENCE = 30;
 const FIRST_PERSON = /\b(?:i|i'm|im|i've|i'll|i'd|me|my|thanks?)\b/i;
 const AS_PATIENT: [RegExp, string][] = [
   [/^(?:so,? )?(?:it (?:sounds|seems) like|i hear that|what i'm hearing is)(?: that)? /i, ""],
@@ -29,16 +31,18 @@ export function transferTexts(dialogues: readonly Dialogue[], general: readonly 
   // Drawing a turn first keeps the long simulated turns from crowding out the short human ones.
   const spoken = turns.filter((sentences) => sentences.length > 0);
   const sentence = (): string => pick(pick(spoken));
+  const long = spoken.filter((sentences) => sentences.length > 1);
   const reflections = dialogues
-    .flatMap(({ therapistTurns }) => therapistTurns.map(({ content }) => sentencesOf(content).filter(isAboutPatient)))
+    .flatMap(({ turns }) => turns.map(({ prompt }) => sentencesOf(prompt).filter(isAboutPatient)))
     .filter((sentences) => sentences.length > 0);
+  const personal = general.filter((text) => FIRST_PERSON.test(text));
 
   const texts = [
-    ...spoken.filter((sentences) => sentences.length > 1).flat(),
+    ...Array.from({ length: SENTENCES }, () => pick(pick(long))),
     ...Array.from({ length: MIXTURES }, () => Array.from({ length: pick([2, 2, 3]) }, sentence).join(" ")),
-    ...Array.from({ length: SPLICES }, () => splice(sentence(), sentence(), pick(["", "", "but", "and", "because"]))),
+    ...Array.from({ length: SPLICES }, () => splice(sentence(), sentence(), pick(["", "", "", "but", "and"]))),
     ...Array.from({ length: REFLECTIONS }, () => asPatient(pick(pick(reflections)))),
-    ...general.filter((text) => FIRST_PERSON.test(text)),
+    ...Array.from({ length: GENERAL }, () => pick(personal)),
   ];
   return [...new Set(texts)];
 }

@@ -1,30 +1,47 @@
-"""The student's words, each with a pretrained vector so that a word that no labelled turn has still counts."""
+"""The student's words, each with pretrained vectors so that a word that no labelled turn has still counts."""
 
+import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 
 import torch
-from transformers import AutoModel, AutoTokenizer
+from teacher import Teacher, spelt_out
 
-WORD_VECTORS = "sentence-transformers/all-mpnet-base-v2"
-# None can be a word's spelling. src/labelers/builtin/word-rows.ts looks them up by name.
-SPECIAL = ["<unknown>", "<start>", "<end>", "<end>.", "<end>?", "<end>!", "<number>"]
-LEAST_TEXTS = 3
-DIMENSIONS = 256
+# None can be a word's spelling. The labeler looks them up by name. Beside each is what its first vector is made from.
+SPECIAL = {
+    "<unknown>": "something",
+    "<edge>": "#",
+    "<end>": ";",
+    "<end>.": ".",
+    "<end>?": "?",
+    "<end>!": "!",
+    "<number>": "12",
+    "<capitals>": "shouting",
+    ":)": "smile",
+    ":(": "sad",
+    "<3": "love",
+    "</3": "heartbroken",
+    "...": "...",
+    "!!": "!!",
+    "??": "??",
+}
+EMOJI_BLOCKS = [range(0x2600, 0x27C0), range(0x1F300, 0x1F650), range(0x1F680, 0x1F6C6), range(0x1F90C, 0x1FB00)]
+LEAST_TEXTS = 2
+INPUT_DIMENSIONS, TAUGHT_DIMENSIONS = 256, 96
 
 
-def build_vocabulary(examples: Sequence[dict]) -> list[str]:
-    """The special rows, the encoder's whole words, and the words that several training texts use."""
-    counts = Counter(
-        word
-        for example in examples
-        if example["use"] in ("train", "general")
-        for word in {word for sentence in example["sentences"] for word in sentence[:-1]}
-    )
-    pretrained = {piece for piece in AutoTokenizer.from_pretrained(WORD_VECTORS).get_vocab() if piece.isalpha()}
+def build_vocabulary(examples: Sequence[dict], teacher: Teacher) -> list[str]:
+    """The special rows, then by frequency the encoder's whole words, the words of several training texts, and emoji."""
+    counts = Counter()
+    for example in examples:
+        if example["use"] in ("train", "general"):
+            tokens = {word for sentence in example["sentences"] for word in sentence[:-1]} | set(example["signs"])
+            counts.update(dict.fromkeys(tokens, 1 if example["use"] == "train" else 0.5))
+    pretrained = {piece for piece in teacher.tokenizer.get_vocab() if piece.isalpha()}
     words = pretrained | {word for word, count in counts.items() if count >= LEAST_TEXTS}
-    kept = [word for word in words if word.isascii() and not word[0].isdigit()]
-    return SPECIAL + sorted(kept, key=lambda word: (-counts[word], word))
+    kept = {word for word in words if word.isascii() and word[0].isalpha()}
+    emoji = {chr(code) for block in EMOJI_BLOCKS for code in block if unicodedata.category(chr(code)) == "So"}
+    return [*SPECIAL, *sorted(kept | emoji, key=lambda word: (-counts[word], word))]
 
 
 def whitened(vectors: torch.Tensor, dimensions: int) -> torch.Tensor:
@@ -36,8 +53,11 @@ def whitened(vectors: torch.Tensor, dimensions: int) -> torch.Tensor:
 
 
 @torch.no_grad()
-def pretrained_vectors(vocabulary: Sequence[str]) -> torch.Tensor:
-    table = AutoModel.from_pretrained(WORD_VECTORS).get_input_embeddings().weight
-    pieces = AutoTokenizer.from_pretrained(WORD_VECTORS)(list(vocabulary), add_special_tokens=False)["input_ids"]
-    vectors = torch.stack([table[row].sum(0) for row in pieces])
-    return whitened(torch.nn.functional.normalize(vectors), DIMENSIONS)
+def word_vectors(vocabulary: Sequence[str], teacher: Teacher) -> torch.Tensor:
+    """Each word's vector in the encoder's input table, and the teacher's reading of the word alone."""
+    texts = [SPECIAL.get(word) or spelt_out(word).strip(" ()") for word in vocabulary]
+    table = teacher.encoder.get_input_embeddings().weight.float()
+    pieces = teacher.tokenizer(texts, add_special_tokens=False)["input_ids"]
+    inputs = torch.nn.functional.normalize(torch.stack([table[row].sum(0) for row in pieces]))
+    taught = teacher.embed_all([{"text": text} for text in texts])
+    return torch.cat([whitened(inputs, INPUT_DIMENSIONS), whitened(taught, TAUGHT_DIMENSIONS)], 1)
