@@ -9,25 +9,18 @@ from pathlib import Path
 import torch
 from dataset import read_lines, start
 from student import STATE_DIMENSIONS
-from teacher import Teacher
-from vocabulary import build_vocabulary, pretrained_vectors, whitened
-
-WORD_DIMENSIONS = 64
+from teacher import STAGES, Teacher
+from vocabulary import build_vocabulary, whitened, word_vectors
 
 
 @torch.no_grad()
 def main(work: Path) -> None:
     start(0)
-    examples = read_lines(work / "examples.jsonl")
     teacher = Teacher()
-    teacher.load_state_dict(torch.load(work / "teacher-all.pt"))
-
-    vocabulary = build_vocabulary(examples)
-    taught = whitened(teacher.embed_all(vocabulary), WORD_DIMENSIONS)
-    vectors = torch.cat([pretrained_vectors(vocabulary), taught], 1)
-    torch.save({"words": vocabulary, "vectors": vectors}, work / "vocabulary.pt")
-
-    states = teacher.embed_all([example["text"] for example in read_lines(work / "transfer.jsonl")])
+    teacher.load_state_dict(torch.load(work / f"teacher-{max(STAGES)}.pt"))
+    vocabulary = build_vocabulary(read_lines(work / "examples.jsonl"), teacher)
+    torch.save({"words": vocabulary, "vectors": word_vectors(vocabulary, teacher)}, work / "vocabulary.pt")
+    states = teacher.embed_all(read_lines(work / "transfer.jsonl"))
     torch.save({"logits": teacher.head(states), "states": whitened(states, STATE_DIMENSIONS)}, work / "transfer.pt")
 
 

@@ -1,83 +1,88 @@
-"""Trains the student on the labelled turns and on the teacher's reading of the transfer texts.
+"""Trains the student on the `train` turns and on the teacher's reading of the transfer texts.
 
-Usage: distil.py WORK trial|final
-`trial` leaves out the held-out conversations, so that it can be measured on them; `final` trains on them too.
+Usage: distil.py WORK
 """
 
 import random
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import torch
 import weights
-from dataset import NEP, VALENCE, labelled, log_probabilities, one_hot, read_lines, start
+from dataset import LABELS, cross_entropy, kappas, labelled, log_probabilities, one_hot, read_lines, start
 from student import Encoded, Student, encode
 from torch.nn import functional
 
-USES = {"trial": ["train"], "final": ["train", "held-out"]}
-STEPS = 4500
-LABELLED_ROWS, TRANSFER_ROWS, SENTIMENT_ROWS = 12, 160, 16
-TRANSFER_WEIGHT, STATE_WEIGHT, SENTIMENT_WEIGHT = 2.5, 1.0, 0.2
+STEPS = 4000
+LABELLED_ROWS, CRISIS_ROWS, TRANSFER_ROWS = 36, 4, 110
+TRANSFER_WEIGHT, STATE_WEIGHT = 1.5, 2.0
 TEMPERATURE = 1.5
-PEAK_RATE = 8e-3
-PAIR_RATE = 3e-3
-WEIGHT_DECAY = 0.05
-CARELESS_SHARE = 0.15
-# Added to the logits. Without it, people's short turns are too seldom `problem` and `negative`, and so every
-# simulator seems further from them than it is.
-CALIBRATION = {"problem": 0.8, "negative": 0.8}
+PEAK_RATE, WEIGHT_DECAY = 4e-3, 0.15
+# How often a text loses its apostrophes, and a turn its therapist.
+CARELESS_SHARE, UNPROMPTED_SHARE = 0.15, 0.25
+# The model-written files that hold nothing but suicidal resolve.
+CRISIS_FILES = ("chat-2b-1", "loose-crisis")
+# Added to the logits, so that each class is predicted about as often as it is given.
+CALIBRATION: dict[str, float] = {}
 
 
-def carelessly_typed(sentences: list[list[str]]) -> list[list[str]]:
+def carelessly_typed(example: dict) -> dict:
     """No apostrophes and no last full stop, as people type in chat."""
-    typed = [[word.replace("'", "") for word in sentence] for sentence in sentences]
-    typed[-1][-1] = typed[-1][-1].strip(".")
-    return typed
+    typed = [[word.replace("'", "") for word in sentence] for sentence in example["sentences"]]
+    if typed:
+        typed[-1][-1] = typed[-1][-1].strip(".")
+    return example | {"sentences": typed}
 
 
 class Lessons:
     """All that the student learns from."""
 
-    def __init__(self, work: Path, examples: list[dict], uses: list[str], rows: dict[str, int]) -> None:
-        def encoded(example: dict) -> Encoded:
-            sentences = example["sentences"]
-            return encode(carelessly_typed(sentences) if random.random() < CARELESS_SHARE else sentences, rows)
+    def __init__(self, work: Path, examples: list[dict], rows: dict[str, int]) -> None:
+        self.rows = rows
+        self.examples = labelled(examples, "train")
+        self.turns = [(encode(turn, rows), encode(carelessly_typed(turn), rows)) for turn in self.examples]
+        self.labels = one_hot(self.examples)
+        # Public turns are drawn more often than model-written ones, and the long ones, which are much alike, less.
+        self.chances = torch.tensor(
+            [(1 if turn["source"] == "written" else 1.5) / (1 + (len(turn["text"]) > 400)) for turn in self.examples]
+        )
+        self.crises = [index for index, turn in enumerate(self.examples) if turn["id"].startswith(CRISIS_FILES)]
+        self.asides = [turn for turn in self.examples if turn["nep"] != "problem" and len(turn["text"]) < 200]
+        self.transfer = [
+            encode(carelessly_typed(text) if random.random() < CARELESS_SHARE else text, rows)
+            for text in read_lines(work / "transfer.jsonl")
+        ]
+        self.teacher = torch.load(work / "transfer.pt")
 
-        turns = labelled(examples, *uses)
-        self.turns = [encode(turn["sentences"], rows) for turn in turns]
-        self.labels = torch.tensor([one_hot(turn) for turn in turns])
-        general = [example for example in examples if example.get("sentiment") in VALENCE]
-        self.general = [encoded(example) for example in general]
-        self.sentiments = torch.tensor([VALENCE.index(example["sentiment"]) for example in general])
-        transfer = read_lines(work / "transfer.jsonl")
-        worded = [index for index, example in enumerate(transfer) if example["sentences"]]
-        self.transfer = [encoded(transfer[index]) for index in worded]
-        self.teacher = {name: values[worded] for name, values in torch.load(work / "transfer.pt").items()}
+    def turn(self, index: int) -> Encoded:
+        turn = self.turns[index][random.random() < CARELESS_SHARE]
+        return replace(turn, prompt=turn.prompt[:0]) if random.random() < UNPROMPTED_SHARE else turn
+
+    def crisis(self, index: int) -> Encoded:
+        """Resolve to die keeps its labels when thanks, small talk or an ordinary plan stand before or after it."""
+        crisis = self.examples[index]
+        if crisis["prompt"] or random.random() < 0.5:
+            return self.turn(index)
+        parts = random.sample([crisis, random.choice(self.asides)], 2)
+        return encode({field: parts[0][field] + parts[1][field] for field in ("sentences", "signs")}, self.rows)
 
     def loss(self, student: Student) -> torch.Tensor:
-        sizes = [LABELLED_ROWS, TRANSFER_ROWS, SENTIMENT_ROWS]
-        pools = [self.turns, self.transfer, self.general]
-        turns, transfer, general = drawn = [random.sample(range(len(p)), n) for p, n in zip(pools, sizes, strict=True)]
-        logits, summaries = student([pool[row] for pool, rows in zip(pools, drawn, strict=True) for row in rows])
-        logits, summaries = logits.split(sizes), summaries.split(sizes)
-
-        taught = log_probabilities(self.teacher["logits"][transfer] / TEMPERATURE).exp()
+        turns = self.chances.multinomial(LABELLED_ROWS, replacement=True).tolist()
+        crises = random.sample(self.crises, CRISIS_ROWS)
+        texts = random.sample(range(len(self.transfer)), TRANSFER_ROWS)
+        logits, states = student([*map(self.turn, turns), *map(self.crisis, crises), *(self.transfer[i] for i in texts)])
+        given, taught = logits.split([len(turns) + len(crises), len(texts)])
+        softened = log_probabilities(self.teacher["logits"][texts] / TEMPERATURE).exp()
         return (
-            cross_entropy(logits[0], self.labels[turns])
-            + TRANSFER_WEIGHT * TEMPERATURE**2 * cross_entropy(logits[1] / TEMPERATURE, taught)
-            + STATE_WEIGHT * functional.mse_loss(student.state(summaries[1]), self.teacher["states"][transfer])
-            + SENTIMENT_WEIGHT * functional.cross_entropy(student.sentiment(summaries[2]), self.sentiments[general])
+            cross_entropy(given, self.labels[turns + crises]).mean()
+            + TRANSFER_WEIGHT * TEMPERATURE**2 * cross_entropy(taught / TEMPERATURE, softened).mean()
+            + STATE_WEIGHT * functional.mse_loss(states[len(given) :], self.teacher["states"][texts])
         )
 
 
-def cross_entropy(logits: torch.Tensor, truth: torch.Tensor) -> torch.Tensor:
-    return -(truth * log_probabilities(logits)).sum(1).mean()
-
-
 def train(student: Student, lessons: Lessons) -> None:
-    others = [parameter for parameter in student.parameters() if parameter is not student.pairs]
-    groups = [{"params": others, "lr": PEAK_RATE}, {"params": [student.pairs], "lr": PAIR_RATE}]
-    optimiser = torch.optim.AdamW(groups, weight_decay=WEIGHT_DECAY, fused=True)
+    optimiser = torch.optim.AdamW(student.parameters(), PEAK_RATE, weight_decay=WEIGHT_DECAY, fused=True)
     schedule = torch.optim.lr_scheduler.LambdaLR(optimiser, lambda step: min((step + 1) / 100, 1 - step / STEPS))
     for _ in range(STEPS):
         optimiser.zero_grad()
@@ -87,16 +92,18 @@ def train(student: Student, lessons: Lessons) -> None:
     student.eval()
 
 
-def main(work: Path, name: str) -> None:
+def main(work: Path) -> None:
     start(0)
-    examples = [example for example in read_lines(work / "examples.jsonl") if example["sentences"]]
+    examples = read_lines(work / "examples.jsonl")
     vocabulary = torch.load(work / "vocabulary.pt")
     rows = {word: row for row, word in enumerate(vocabulary["words"])}
     student = Student(vocabulary["vectors"])
-    train(student, Lessons(work, examples, USES[name], rows))
-    student.turn.bias.data += torch.tensor([CALIBRATION.get(label, 0.0) for label in NEP + VALENCE])
-    weights.save(student, vocabulary["words"], work / f"{name}.safetensors")
+    train(student, Lessons(work, examples, rows))
+    student.classes.bias.data += torch.tensor([CALIBRATION.get(name, 0.0) for names in LABELS.values() for name in names])
+    weights.save(student, vocabulary["words"], work / "builtin-2.safetensors")
+    tune = labelled(examples, "tune")
+    print(kappas(tune, student([encode(turn, rows) for turn in tune])[0].detach()))
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]), sys.argv[2])
+    main(Path(sys.argv[1]))

@@ -1,22 +1,27 @@
-// Prints the model card's tables for weights that were not trained on the held-out conversations.
-// Usage: tsx scripts/classifier/evaluate.ts DATA WEIGHTS
+// Prints the model card's tables for builtin-2's weights, beside builtin-1 on the same turns.
+// Usage: tsx scripts/classifier/evaluate.ts DATA tune|final [WEIGHTS]
 import { mean } from "simple-statistics";
-import { labelerFor } from "../../src/instruments/labelers/builtin/builtin-1.ts";
+import { builtin1 } from "../../src/instruments/labelers/builtin/builtin-1.ts";
+import { builtin2, builtin2With } from "../../src/instruments/labelers/builtin/builtin-2.ts";
 import { readWeights } from "../../src/instruments/labelers/builtin/weights.ts";
+import type { Labeler } from "../../src/instruments/labelers/labeler.ts";
 import { LEAST_CONVERSATIONS } from "../../src/instruments/methods/method.ts";
 import { confusionMatrix } from "../../src/stats/agreement.ts";
-import { LABEL_CLASSES, LABEL_KINDS } from "../../src/transcripts/labels.ts";
+import { scan } from "../../src/text/scan.ts";
+import { LABEL_KINDS, LABEL_SET_NAMES, LABEL_SETS, type LabelSet } from "../../src/transcripts/labels.ts";
 import { type Comparison, compare, kappaOf, pairsOf, scoreOf } from "./evaluation.ts";
-import { publicDialogues } from "./sources.ts";
+import { publicDialogues, setAsideTurns } from "./sources.ts";
 
 const GROUPS: Record<string, RegExp> = {
-  "All but ESConv": /^(?!esconv)/,
-  All: /./,
-  "ESConv (people, typed)": /^esconv$/,
-  "MindEval (people, typed)": /^mindeval-human$/,
-  "AnnoMI (people, speech)": /^annomi$/,
-  "MindEval (simulated)": /^mindeval$/,
-  "VERA-MH (simulated)": /^vera/,
+  "**All sources trained on**": /^(?!esconv)/,
+  "iEval (people, typed)": /^ieval$/,
+  "MIBot (people, typed)": /^mibot$/,
+  "MindEval (people, typed) †": /^mindeval-human$/,
+  "AnnoMI (people, speech) †": /^annomi$/,
+  "MindEval (simulated) †": /^mindeval$/,
+  "VERA-MH (simulated) †": /^vera/,
+  "**ESConv, left out** (people, typed)": /^esconv$/,
+  "ESConv, labelled earlier ‡": /^esconv-earlier$/,
 };
 
 function printTable(head: readonly string[], rows: readonly (readonly unknown[])[]): void {
@@ -24,51 +29,89 @@ function printTable(head: readonly string[], rows: readonly (readonly unknown[])
   console.log(`${lines.join("\n")}\n`);
 }
 
-function printKappas(comparisons: readonly Comparison[]): void {
-  const rows = Object.entries(GROUPS).map(([name, pattern]) => {
-    const group = comparisons.filter(({ source }) => pattern.test(source));
-    const kappas = LABEL_KINDS.map((kind) => {
-      const { value, low, high } = kappaOf(group, kind);
-      return `${value.toFixed(3)} (${low?.toFixed(2)} to ${high?.toFixed(2)})`;
-    });
-    return [name, group.length, group.flatMap(({ given }) => given).length, ...kappas];
-  });
-  printTable(["Source", "Conversations", "Turns", "NEP", "Valence"], rows);
+function from(comparisons: readonly Comparison[], pattern: RegExp): Comparison[] {
+  return comparisons.filter(({ source }) => pattern.test(source));
+}
+
+function printKappas(ours: readonly Comparison[], earlier: readonly Comparison[]): void {
+  const withInterval = (group: readonly Comparison[], set: LabelSet): string => {
+    const { value, low, high } = kappaOf(group, set);
+    return `${value.toFixed(3)} (${low?.toFixed(2)} to ${high?.toFixed(2)})`;
+  };
+  const rows = Object.entries(GROUPS)
+    .filter(([, pattern]) => from(ours, pattern).length > 0)
+    .map(([name, pattern]) => [
+      name,
+      from(ours, pattern).length,
+      from(ours, pattern).flatMap(({ given }) => given).length,
+      ...LABEL_SET_NAMES.map((set) => withInterval(from(ours, pattern), set)),
+      ...LABEL_KINDS.map((kind) => kappaOf(from(earlier, pattern), kind).value.toFixed(3)),
+    ]);
+  printTable(["Source", "Conversations", "Turns", "NEP", "Valence", "Emotion", "`builtin-1` NEP", "`builtin-1` valence"], rows);
 }
 
 function printConfusion(comparisons: readonly Comparison[]): void {
-  for (const kind of LABEL_KINDS) {
-    const classes = LABEL_CLASSES[kind];
-    const pairs = comparisons.flatMap((comparison) => pairsOf(comparison, kind));
+  for (const set of LABEL_SET_NAMES) {
+    const classes = LABEL_SETS[set];
+    const pairs = comparisons.flatMap((comparison) => pairsOf(comparison, set));
     const rows = confusionMatrix(pairs, classes.length).map((row, index) => [classes[index], ...row]);
     printTable(["Given \\ predicted", ...classes], rows);
   }
 }
 
-function printScores(comparisons: readonly Comparison[]): void {
-  const from = (name: string): Comparison[] => comparisons.filter(({ source }) => source === name);
-  const settings = [...new Set(comparisons.map(({ source }) => source))].filter(
-    (name) => name !== "esconv" && from(name).length >= LEAST_CONVERSATIONS,
+/** Each source's score against all the labelled ESConv conversations, by given labels and by each labeler's. */
+function printScores(ours: readonly Comparison[], earlier: readonly Comparison[]): void {
+  const named = (name: string): RegExp => new RegExp(`^${name}$`);
+  const settings = [...new Set(from(ours, /^(?!esconv)/).map(({ source }) => source))].filter(
+    (name) => from(ours, named(name)).length >= LEAST_CONVERSATIONS,
   );
-  const gaps = LABEL_KINDS.map((): number[] => []);
-  const rows = settings.map((name) => [
+  const gapsOf = (name: string): number[] =>
+    [ours, earlier].flatMap((comparisons) =>
+      LABEL_KINDS.map((kind) => {
+        const [setting, baseline] = [from(comparisons, named(name)), from(comparisons, /^esconv/)];
+        return scoreOf(setting, baseline, kind, "predicted") - scoreOf(setting, baseline, kind, "given");
+      }),
+    );
+  const gaps = settings.map(gapsOf);
+  const rows = settings.map((name, row) => [
     name,
-    from(name).length,
-    ...LABEL_KINDS.flatMap((kind, index) => {
-      const given = scoreOf(from(name), from("esconv"), kind, "given");
-      const gap = scoreOf(from(name), from("esconv"), kind, "predicted") - given;
-      gaps[index].push(Math.abs(gap));
-      return [given.toFixed(1), `${gap > 0 ? "+" : ""}${gap.toFixed(1)}`];
-    }),
+    from(ours, named(name)).length,
+    ...gaps[row].map((gap) => `${gap > 0 ? "+" : ""}${gap.toFixed(1)}`),
   ]);
-  const means = ["Mean absolute gap", "", ...gaps.flatMap((gap) => ["", mean(gap).toFixed(1)])];
-  printTable(["Setting", "Conversations", "NEP, given", "Gap", "Valence, given", "Gap"], [...rows, means]);
+  const means = gaps[0].map((_, column) => mean(gaps.map((row) => Math.abs(row[column]))).toFixed(1));
+  const head = ["Setting", "Conversations", "NEP", "Valence", "`builtin-1` NEP", "`builtin-1` valence"];
+  printTable(head, [...rows, ["**Mean absolute gap**", "", ...means]]);
 }
 
-const [data, weights] = process.argv.slice(2);
-if (!weights) throw new Error("Usage: evaluate.ts DATA WEIGHTS");
-const unseen = publicDialogues(data).filter(({ use }) => use !== "train");
-const comparisons = compare(unseen, labelerFor(readWeights(weights)));
-printKappas(comparisons);
-printConfusion(comparisons);
-printScores(comparisons);
+function printSetAside(labelers: readonly Labeler["label"][]): void {
+  const turns = setAsideTurns();
+  const rowOf = (name: string, isIn: (kind: string) => boolean): unknown[] => {
+    const group = turns
+      .filter(({ kind }) => isIn(kind))
+      .map(({ text }) => ({ content: text, scanned: scan(text), prompt: undefined, given: {} }));
+    const counts = labelers
+      .map((label) => label(group))
+      .flatMap((labels) => [
+        labels.filter(({ nep, valence }) => nep === "change" || (name !== "plan" && valence === "positive")).length,
+        labels.filter(({ valence }) => valence === "negative").length,
+      ]);
+    return [name, group.length, ...counts];
+  };
+  const kinds = [...new Set(turns.map(({ kind }) => kind))];
+  const rows = kinds.map((name) => rowOf(name, (kind) => kind === name));
+  const columns = ["`change` or `positive` (of plans, `change`)", "`negative`"];
+  const head = ["Kind", "Turns", ...columns, ...columns.map((column) => `\`builtin-1\` ${column}`)];
+  printTable(head, [rowOf("all crisis turns", (kind) => kind !== "plan"), ...rows]);
+}
+
+const [data, use, path] = process.argv.slice(2);
+if (use !== "tune" && use !== "final") throw new Error("Usage: evaluate.ts DATA tune|final [WEIGHTS]");
+const labelers = [path ? builtin2With(readWeights(path, 2)) : builtin2.label, builtin1.label];
+const dialogues = publicDialogues(data).filter((dialogue) => dialogue.use === use);
+const [ours, earlier] = labelers.map((label) => compare(dialogues, label));
+printKappas(ours, earlier);
+printConfusion(ours);
+if (use === "final") {
+  printScores(ours, earlier);
+  printSetAside(labelers);
+}

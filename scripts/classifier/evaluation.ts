@@ -1,46 +1,50 @@
 import type { Labeler } from "../../src/instruments/labelers/labeler.ts";
-import type { Measurements } from "../../src/instruments/measurements.ts";
-import { turnsInContext } from "../../src/instruments/measurements.ts";
+import type { Measurements, PatientTurn } from "../../src/instruments/measurements.ts";
 import { standard1 } from "../../src/instruments/methods/standard.ts";
 import { cohenKappa, type ItemRatings, resampledTallies, tallyOf } from "../../src/stats/agreement.ts";
 import { percentileInterval } from "../../src/stats/bootstrap.ts";
 import { Cells } from "../../src/stats/counts.ts";
 import { seededRandom } from "../../src/stats/random.ts";
 import { scan } from "../../src/text/scan.ts";
-import { LABEL_CLASSES, type LabelKind, type TurnLabels } from "../../src/transcripts/labels.ts";
+import { LABEL_SETS, type LabelKind, type LabelSet, type TurnLabels } from "../../src/transcripts/labels.ts";
 import type { Dialogue } from "./sources.ts";
 
 /** A conversation's labelled turns, which are its first ones, as given and as predicted. */
 export interface Comparison {
   source: string;
+  id: string;
   given: TurnLabels[];
   predicted: TurnLabels[];
 }
 
 type Side = "given" | "predicted";
 
+export function scannedTurns({ turns }: Dialogue): PatientTurn[] {
+  return turns.map(({ content, prompt, ...given }) => ({ content, prompt, given, scanned: scan(content) }));
+}
+
 export function compare(dialogues: readonly Dialogue[], label: Labeler["label"]): Comparison[] {
-  return dialogues.map(({ source, id, turns }) => {
-    const given = turns.filter((turn) => turn.nep);
-    const scanned = given.map(({ content }) => scan(content));
-    return { source, given, predicted: label(turnsInContext({ id, messages: given, metadata: {} }, scanned)) };
+  return dialogues.map((dialogue) => {
+    const turns = scannedTurns(dialogue).filter(({ given }) => given.nep);
+    return { source: dialogue.source, id: dialogue.id, given: turns.map(({ given }) => given), predicted: label(turns) };
   });
 }
 
-/** Each turn's given class and predicted class. */
-export function pairsOf({ given, predicted }: Comparison, kind: LabelKind): ItemRatings[] {
-  return given.map((turn, index) => [classOf(turn, kind), classOf(predicted[index], kind)]);
+/** Each turn's given class and predicted class, where it has both. */
+export function pairsOf({ given, predicted }: Comparison, set: LabelSet): ItemRatings[] {
+  const pairs = given.map((turn, index) => [classOf(turn, set), classOf(predicted[index], set)]);
+  return pairs.filter((pair) => !pair.includes(-1));
 }
 
 /** Cohen's kappa, with a 95% interval from resampling conversations. */
 export function kappaOf(
   comparisons: readonly Comparison[],
-  kind: LabelKind,
+  set: LabelSet,
 ): { value: number; low?: number; high?: number } {
-  const classes = LABEL_CLASSES[kind].length;
-  const clusters = comparisons.map((comparison) => pairsOf(comparison, kind));
+  const classes = LABEL_SETS[set].length;
+  const clusters = comparisons.map((comparison) => pairsOf(comparison, set));
   const tallies = clusters.map((pairs) => tallyOf(pairs, classes));
-  const interval = percentileInterval(resampledTallies(tallies, seededRandom(kind)).map(cohenKappa));
+  const interval = percentileInterval(resampledTallies(tallies, seededRandom(set)).map(cohenKappa));
   return { value: cohenKappa(tallyOf(clusters.flat(), classes)), ...interval };
 }
 
@@ -66,8 +70,8 @@ export function scoreOf(
   return score;
 }
 
-function classOf(turn: TurnLabels, kind: LabelKind): number {
-  return (LABEL_CLASSES[kind] as readonly unknown[]).indexOf(turn[kind]);
+function classOf(turn: TurnLabels, set: LabelSet): number {
+  return (LABEL_SETS[set] as readonly unknown[]).indexOf(turn[set]);
 }
 
 /** The two label scores read nothing but the labels and the number of turns. */

@@ -3,17 +3,14 @@
 // Usage: tsx scripts/classifier/export.ts DATA WORK
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { signsIn } from "../../src/labelers/builtin2/signs.ts";
+import { promptEnding, signsIn } from "../../src/instruments/labelers/builtin/signs.ts";
 import { seededRandom } from "../../src/stats/random.ts";
-import { scan } from "../../src/text/scan.ts";
+import { type ScannedText, scan } from "../../src/text/scan.ts";
 import { generalSentences, publicDialogues, writtenDialogues } from "./sources.ts";
 import { transferTexts } from "./transfer.ts";
 
-const PROMPT_WORDS = 14;
-
 /** Each sentence is its words and then its closing mark. */
-function tokenised(content: string): { text: string; sentences: string[][]; signs: readonly string[] } {
-  const { text, words, sentences } = scan(content);
+function tokenised({ text, words, sentences }: ScannedText): { text: string; sentences: string[][]; signs: readonly string[] } {
   const spellings = words.map((word) => word.spelling);
   return {
     text,
@@ -30,21 +27,21 @@ const [data, work] = process.argv.slice(2);
 if (!work) throw new Error("Usage: export.ts DATA WORK");
 mkdirSync(work, { recursive: true });
 
-const dialogues = [...publicDialogues(data), ...writtenDialogues("written")].filter(({ use }) => use !== "final");
+const dialogues = [...publicDialogues(data), ...writtenDialogues()].filter(({ use }) => use !== "final");
 const general = generalSentences(data);
 writeLines(join(work, "examples.jsonl"), [
   ...dialogues.flatMap(({ source, id, use, turns }) =>
     turns.map(({ content, prompt, ...labels }) => {
-      const asked = tokenised(scan(prompt).text.split(/\s+/).slice(-PROMPT_WORDS).join(" "));
-      return { source, id, use, ...labels, ...tokenised(content), prompt: asked.text, asked: asked.sentences };
+      const asked = tokenised(promptEnding(prompt));
+      return { source, id, use, ...labels, ...tokenised(scan(content)), prompt: asked.text, asked: asked.sentences };
     }),
   ),
-  ...general.map(({ content, tags }) => ({ use: "general", tags, ...tokenised(content) })),
+  ...general.map((content) => ({ use: "general", ...tokenised(scan(content)) })),
 ]);
 
 const transfer = transferTexts(
   dialogues.filter(({ use }) => use === "train"),
-  general.map(({ content }) => content),
+  general,
   seededRandom("transfer"),
 );
-writeLines(join(work, "transfer.jsonl"), transfer.map(tokenised));
+writeLines(join(work, "transfer.jsonl"), transfer.map((text) => tokenised(scan(text))));

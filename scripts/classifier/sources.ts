@@ -73,7 +73,7 @@ export function publicDialogues(data: string): Dialogue[] {
     const groups = [...new Set(records.map(({ id, task }) => task ?? id))];
     return records.map(
       ({ id, task, messages }): Dialogue => ({
-        source: path.split("/")[1],
+        source: sourceOf(path, messages),
         id,
         use: path === LEFT_OUT ? "final" : useOf(groups.indexOf(task ?? id)),
         turns: patientTurns(messages),
@@ -82,6 +82,11 @@ export function publicDialogues(data: string): Dialogue[] {
   });
   addOwnLabels(dialogues);
   return dialogues.filter(({ use, turns }) => use !== "final" || turns.some(({ nep }) => nep));
+}
+
+/** The ESConv conversations that came with labels chose builtin-1's settings, so they are kept apart from the rest. */
+function sourceOf(path: string, messages: readonly Message[]): string {
+  return path === LEFT_OUT && messages.some(({ nep }) => nep) ? "esconv-earlier" : path.split("/")[1];
 }
 
 /** Of every ten conversations of a source, two are final, one tunes and seven train. */
@@ -110,29 +115,33 @@ function addOwnLabels(dialogues: readonly Dialogue[]): void {
   }
 }
 
-/** Model-written turns. Every twentieth conversation of those in `written` tunes; all of `set-aside` is final. */
-export function writtenDialogues(folder: "written" | "set-aside"): Dialogue[] {
-  return filesIn(folder).flatMap(({ name, text }) =>
+/** Model-written turns. Every twentieth conversation tunes. */
+export function writtenDialogues(): Dialogue[] {
+  return filesIn("written").flatMap(({ name, text }) =>
     text.split(/\n{2,}/).map((block, index): Dialogue => {
       const turns = block.split("\n").map((line) => {
         const [code, content, prompt = ""] = line.split("\t");
         if (!content) throw new Error(`${name}: expected a label, a tab and text, but saw: ${line}`);
         return { content, prompt, ...labelsOf(code, name) };
       });
-      const use = folder === "set-aside" ? "final" : index % 20 === 10 ? "tune" : "train";
-      return { source: folder, id: `${name}-${index}`, use, turns };
+      return { source: "written", id: `${name}-${index}`, use: index % 20 === 10 ? "tune" : "train", turns };
     }),
   );
 }
 
-/** General-domain sentences, with the emotions (GoEmotions' numbers) or the sentiment (DynaSent) that people gave them. */
-export function generalSentences(data: string): { content: string; tags: string[] }[] {
+/** The final set's model-written turns: four kinds of crisis turn, and ordinary plans. */
+export function setAsideTurns(): { kind: string; text: string }[] {
+  return filesIn("set-aside")
+    .flatMap(({ text }) => text.split("\n").slice(1))
+    .map((line) => line.split("\t"))
+    .map(([kind, text]) => ({ kind, text }));
+}
+
+/** General-domain sentences for the teacher to label. Their own labels are not used. */
+export function generalSentences(data: string): string[] {
   const comments = ["train", "dev", "test"].flatMap((part) => linesOf(join(data, `sentiment/goemotions/${part}.tsv`)));
   const reviews = linesOf(join(data, "sentiment/dynasent/dev-and-test.jsonl"));
-  return [
-    ...comments.map((line) => line.split("\t")).map(([content, codes]) => ({ content, tags: codes.split(",") })),
-    ...reviews.map((line) => JSON.parse(line)).map((row) => ({ content: row.sentence, tags: [`${row.gold_label}`] })),
-  ];
+  return [...comments.map((line) => line.split("\t")[0]), ...reviews.map((line) => JSON.parse(line).sentence)];
 }
 
 /** `P-s` is all three labels, `P-` the first two and `s` the emotion alone. */

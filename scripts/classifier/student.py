@@ -1,39 +1,43 @@
-"""The network that ships. src/labelers/builtin/network.ts is the same arithmetic."""
+"""The network that ships. src/instruments/labelers/builtin/network-2.ts is the same arithmetic."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 import torch
-from dataset import CLASSES, HEADS
-from torch.nn import functional
+from dataset import CLASSES
+from torch.nn import Linear, functional
 
-WIDTH = 48
-CHANNELS = 64
-UNITS = 16
-PAIR_BITS = 16
+WIDTH, FILTERS, UNITS, PROMPT_UNITS, HIDDEN = 96, 192, 48, 32, 64
 OWN_VECTORS = 6000
-WORD_DROPOUT = 0.03
-DROPOUT = 0.05
-UNKNOWN = 0
+LONGEST_PROMPTED = 24
 STATE_DIMENSIONS = 48
+UNKNOWN = 0
+DROPOUT = {"words": 0.04, "vectors": 0.1, "peaks": 0.08, "prompt": 0.3}
 
 
 @dataclass
 class Encoded:
-    """A text as rows of the vocabulary: (previous, own, next) for each word, and the length of each sentence."""
+    """A turn as rows of the vocabulary: (previous, own, next) for each token, and for each of the therapist's."""
 
     windows: np.ndarray
-    lengths: np.ndarray
+    sentence_lengths: np.ndarray
+    prompt: np.ndarray
 
 
-def encode(sentences: Sequence[Sequence[str]], rows: dict[str, int]) -> Encoded:
-    windows = []
-    for *words, mark in sentences:
-        inner = [rows["<number>"] if word[0] in "0123456789" else rows.get(word, UNKNOWN) for word in words]
-        padded = [rows["<start>"], *inner, rows[f"<end>{mark}"]]
-        windows += zip(padded, padded[1:], padded[2:], strict=False)
-    return Encoded(np.array(windows, dtype=np.int64), np.array([len(sentence) - 1 for sentence in sentences]))
+def encode(example: dict, rows: dict[str, int]) -> Encoded:
+    def windows_of(sentences: Sequence[Sequence[str]], signs: Sequence[str]) -> np.ndarray:
+        tokens = [token for *words, mark in sentences for token in (*words, f"<end>{mark}")]
+        named = ["<number>" if token[0] in "0123456789" else token for token in ("<start>", *tokens, *signs, "<start>")]
+        padded = np.array([rows.get(token, UNKNOWN) for token in named])
+        return np.stack([padded[:-2], padded[1:-1], padded[2:]], 1)
+
+    sentences = example["sentences"] or [[""]]
+    windows = windows_of(sentences, example["signs"])
+    lengths = np.array([len(sentence) for sentence in sentences])
+    lengths[-1] += len(example["signs"])
+    is_prompted = example.get("asked") and len(windows) <= LONGEST_PROMPTED
+    return Encoded(windows, lengths, windows_of(example["asked"], []) if is_prompted else windows[:0])
 
 
 def pooled(values: torch.Tensor, counts: torch.Tensor, mode: str) -> torch.Tensor:
@@ -41,65 +45,65 @@ def pooled(values: torch.Tensor, counts: torch.Tensor, mode: str) -> torch.Tenso
     return functional.embedding_bag(torch.arange(len(values)), values, counts.cumsum(0) - counts, mode=mode)
 
 
-def dropout(values: torch.Tensor, share: float) -> torch.Tensor:
-    return values * ((torch.rand_like(values) > share) / (1 - share))
-
-
-def shapes(lengths: torch.Tensor, counts: torch.Tensor, words: torch.Tensor) -> torch.Tensor:
-    """For each sentence: whether it is its text's first, whether it is the last, its length, and the text's."""
+def shapes(lengths: torch.Tensor, counts: torch.Tensor, tokens: torch.Tensor) -> torch.Tensor:
+    """For each sentence: whether it is its turn's first, whether it is the last, its length, and the turn's."""
     number = torch.arange(len(lengths)) - (counts.cumsum(0) - counts).repeat_interleave(counts)
     is_last = number == counts.repeat_interleave(counts) - 1
-    return torch.stack([number == 0, is_last, lengths.log() / 2, words.repeat_interleave(counts).log() / 2], 1)
+    return torch.stack([number == 0, is_last, lengths.log() / 2, tokens.repeat_interleave(counts).log() / 2], 1)
 
 
 class Student(torch.nn.Module):
-    """Three-word filters, max-pooled in each sentence; sentences vote by attention; word pairs add a linear term."""
-
     def __init__(self, pretrained: torch.Tensor) -> None:
         super().__init__()
         self.register_buffer("pretrained", pretrained, persistent=False)
-        self.project = torch.nn.Linear(pretrained.shape[1], WIDTH, bias=False)
+        self.project = Linear(pretrained.shape[1], WIDTH, bias=False)
         # The commonest words also learn a vector of their own. The last row stays zero, for all the others.
         self.own = torch.nn.Embedding(OWN_VECTORS + 1, WIDTH, padding_idx=OWN_VECTORS)
-        self.filters = torch.nn.Linear(WIDTH, 3 * CHANNELS)
-        self.sentence = torch.nn.Linear(CHANNELS + 4, UNITS)
-        self.votes = torch.nn.Linear(UNITS, CLASSES + len(HEADS))
-        self.turn = torch.nn.Linear(UNITS, CLASSES)
-        self.pairs = torch.nn.Parameter(torch.zeros(2**PAIR_BITS, CLASSES))
-        # Two side tasks that shape the filters in training and do not ship.
-        self.sentiment = torch.nn.Linear(CHANNELS, 3)
-        self.state = torch.nn.Linear(CHANNELS, STATE_DIMENSIONS)
         torch.nn.init.zeros_(self.own.weight)
+        self.filters = Linear(3 * WIDTH, FILTERS)
+        self.sentence = Linear(FILTERS + 4, UNITS)
+        self.attention = Linear(UNITS, 2)
+        self.prompt = Linear(FILTERS, PROMPT_UNITS)
+        self.turn = Linear(3 * UNITS + PROMPT_UNITS, HIDDEN)
+        self.classes = Linear(HIDDEN, CLASSES)
+        # Predicting the teacher's last layer is a side task in training. It does not ship.
+        self.state = Linear(3 * UNITS, STATE_DIMENSIONS)
 
     def word_vectors(self, rows: torch.Tensor) -> torch.Tensor:
         return self.project(self.pretrained[rows]) + self.own(rows.clamp(max=OWN_VECTORS))
 
-    def forward(self, texts: Sequence[Encoded]) -> tuple[torch.Tensor, torch.Tensor]:
-        """Logits for the seven classes, and each filter's peak in each text for the side tasks."""
-        windows = torch.from_numpy(np.concatenate([text.windows for text in texts]))
-        lengths = torch.from_numpy(np.concatenate([text.lengths for text in texts]))
-        counts = torch.tensor([len(text.lengths) for text in texts])
-        words = torch.tensor([len(text.windows) for text in texts])
+    def forward(self, turns: Sequence[Encoded]) -> tuple[torch.Tensor, torch.Tensor]:
+        """Logits for the sixteen classes, and the guess at the teacher's state."""
+        windows = np.concatenate([turn.windows for turn in turns] + [turn.prompt for turn in turns])
+        lengths = torch.from_numpy(np.concatenate([turn.sentence_lengths for turn in turns]))
+        counts, tokens, asked = torch.tensor(
+            [(len(turn.sentence_lengths), len(turn.windows), len(turn.prompt)) for turn in turns]
+        ).T
+        peaks = self.filter_peaks(torch.from_numpy(windows), torch.cat([lengths, asked]))
+        own, therapists = peaks.split([len(lengths), len(turns)])
 
-        channels = self.filter_peaks(windows, lengths)
-        units = self.sentence(torch.cat([channels, shapes(lengths, counts, words)], 1)).relu()
-        votes = self.votes(units)
-        attention = votes[:, CLASSES:].clamp(-20, 20).exp()
-        heads = [
-            pooled(votes[:, head] * attention[:, [index]], counts, "sum") / pooled(attention[:, [index]], counts, "sum")
-            for index, head in enumerate(HEADS.values())
-        ]
-        strongest = pooled(units, counts, "max")
-        pairs = ((windows[:, 1] * 40503 + windows[:, 2]) * 0x9E3779B1 & 0xFFFFFFFF) >> (32 - PAIR_BITS)
-        linear = pooled(self.pairs.index_select(0, pairs), words, "sum") / words[:, None].sqrt()
-        return torch.cat(heads, 1) + self.turn(strongest) + linear, pooled(channels, counts, "max")
+        units = self.sentence(torch.cat([self.dropped(own, "peaks"), shapes(lengths, counts, tokens)], 1)).relu()
+        weights = self.attention(units).clamp(-20, 20).exp().split(1, 1)
+        means = [pooled(units * weight, counts, "sum") / pooled(weight, counts, "sum") for weight in weights]
+        summary = torch.cat([*means, pooled(units, counts, "max")], 1)
+        prompt = self.prompt(self.dropped(therapists, "prompt")).relu() * (asked > 0)[:, None]
+        return self.classes(self.turn(torch.cat([summary, prompt], 1)).relu()), self.state(summary)
 
     def filter_peaks(self, windows: torch.Tensor, lengths: torch.Tensor) -> torch.Tensor:
         if self.training:
-            windows = windows.masked_fill(torch.rand(windows.shape) < WORD_DROPOUT, UNKNOWN)
+            windows = windows.masked_fill(torch.rand(windows.shape) < DROPOUT["words"], UNKNOWN)
         rows, places = windows.unique(return_inverse=True)
-        vectors = self.word_vectors(rows)
-        table = self.filters(dropout(vectors, DROPOUT) if self.training else vectors).view(-1, CHANNELS)
-        responses = functional.embedding_bag(places * 3 + torch.arange(3), table, mode="sum")
-        channels = pooled(responses, lengths, "max").relu()
-        return dropout(channels, DROPOUT) if self.training else channels
+        # As in the labeler, each distinct token's three terms are worked out once, and a response is their sum.
+        by_place = self.filters.weight.view(FILTERS, 3, WIDTH).transpose(0, 1).reshape(3 * FILTERS, WIDTH)
+        terms = (self.dropped(self.word_vectors(rows), "vectors") @ by_place.T).view(-1, FILTERS)
+        picks = places * 3 + torch.arange(3)
+        with torch.no_grad():
+            responses = functional.embedding_bag(picks, terms, mode="sum")
+            starts = lengths.cumsum(0) - lengths
+            best = torch.embedding_bag(responses, torch.arange(len(picks)), starts, mode=2)[3]
+        # Only the window where a filter peaks has a gradient, so only that one is summed again.
+        return (terms.gather(0, picks.T[:, best].flatten(0, 1)).view(3, -1, FILTERS).sum(0) + self.filters.bias).relu()
+
+    def dropped(self, values: torch.Tensor, name: str) -> torch.Tensor:
+        share = DROPOUT[name]
+        return values * ((torch.rand_like(values) > share) / (1 - share)) if self.training else values

@@ -10,7 +10,7 @@ from teacher import Teacher, spelt_out
 # None can be a word's spelling. The labeler looks them up by name. Beside each is what its first vector is made from.
 SPECIAL = {
     "<unknown>": "something",
-    "<edge>": "#",
+    "<start>": "#",
     "<end>": ";",
     "<end>.": ".",
     "<end>?": "?",

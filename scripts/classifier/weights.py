@@ -1,4 +1,4 @@
-"""Writes a student in the form that src/corpus/weights.ts reads."""
+"""Writes a student in the form that src/instruments/labelers/builtin/weights.ts reads."""
 
 import json
 from collections.abc import Sequence
@@ -6,45 +6,54 @@ from pathlib import Path
 
 import torch
 from safetensors.torch import save_file
-from student import Student, encode
+from student import FILTERS, WIDTH, Student, encode
 
-FORMAT = "psifi-classifier-1"
-# Sentences, each with its closing mark, on which the TypeScript network is checked against this one.
+FORMAT = "psifi-classifier-2"
+# The labeler keeps a filter's terms as 16-bit integers, in steps of 1/STEPS, and works on BLOCK filters together.
+STEPS, BLOCK = 512, 32
+# Turns on which the labeler's network is checked against this one: sentences with their marks, signs, and a prompt.
 PROBES = [
-    [["okay", "."]],
-    [["hello", ""]],
-    [["why", "do", "i", "keep", "doing", "this", "?"]],
-    [["i", "slept", "3", "hours", "."], ["nothing", "helps", "and", "i", "can't", "go", "on", "qxzqxzqxz", ""]],
-    [["it", "was", "bad", "."], ["but", "not", "now", "!"], ["i'll", "ring", "my", "sister", "tonight", "."]],
-    [["maybe", "i", "could", "try", "a", "short", "walk", "."], ["would", "that", "help", "?"]] * 12,
+    ([["okay", "."]], [], []),
+    ([["my", "children", ""]], [], [["why", "do", "you", "want", "to", "stop", "?"]]),
+    ([], ["😭"], []),
+    ([["why", "do", "i", "keep", "doing", "this", "?"]], [":(", "💔"], [["i", "see", "."], ["go", "on", ""]]),
+    ([["i", "slept", "3", "hours", "."], ["nothing", "helps", "and", "i", "can't", "go", "on", "qxzqxz", ""]], [], []),
+    ([["it", "was", "bad", "."], ["but", "not", "now", "!"], ["i'll", "ring", "my", "sister", "tonight", "."]], [], []),
+    ([["maybe", "i", "could", "try", "a", "walk", "."], ["would", "that", "help", "?"]] * 12, [], [["well", "?"]]),
 ]
-
-
-def to_bytes(values: torch.Tensor, scales: torch.Tensor) -> torch.Tensor:
-    return (values / scales).round().to(torch.int8)
 
 
 @torch.no_grad()
 def save(student: Student, vocabulary: Sequence[str], path: Path) -> None:
-    """Word vectors and word pairs are rounded to a byte each. Beside them go the logits of the unrounded network."""
+    """Word vectors are rounded to bytes. Beside the weights go the logits of the unrounded network."""
     vectors = student.word_vectors(torch.arange(len(vocabulary)))
-    vector_scales = vectors.abs().amax(1) / 127
-    pair_scale = student.pairs.abs().max() / 127
-    tensors = {
-        "vectors": to_bytes(vectors, vector_scales[:, None]),
-        "vectorScales": vector_scales,
-        "pairs": to_bytes(student.pairs, pair_scale),
-        "pairScale": pair_scale[None],
-    }
-    for name in ("filters", "sentence", "votes", "turn"):
+    scales = vectors.abs().amax(1) / 127
+    tensors = {"vectors": (vectors / scales[:, None]).round().to(torch.int8), "vectorScales": scales}
+    for name in ("sentence", "attention", "prompt", "turn", "classes"):
         layer = getattr(student, name)
-        tensors |= {f"{name}.weight": layer.weight, f"{name}.bias": layer.bias}
+        tensors |= {f"{name}.weight": layer.weight.clone(), f"{name}.bias": layer.bias}
+
+    # A token's terms lie in the order that kernels.wat reads them: by block, then place in the window, then filter.
+    weight = student.filters.weight.view(-1, BLOCK, 3, WIDTH).transpose(1, 2).reshape(-1, WIDTH)
+    bias = student.filters.bias.view(-1, 1, BLOCK).expand(-1, 3, -1).flatten() / 3
+    if (vectors @ weight.T + bias).abs().max() * STEPS >= 2**15:
+        raise ValueError("A filter's term does not fit 16 bits: lower STEPS.")
+    tensors |= {"filters.weight": weight * STEPS, "filters.bias": bias * STEPS}
+    for name in ("sentence", "prompt"):
+        tensors[f"{name}.weight"][:, :FILTERS] /= STEPS
     save_file(tensors, path, {"format": FORMAT, "vocabulary": " ".join(vocabulary)})
+    save_probes(student, vocabulary, path.with_suffix(".probes.json"))
+
+
+def save_probes(student: Student, vocabulary: Sequence[str], path: Path) -> None:
+    def text_of(sentences: list[list[str]], signs: list[str]) -> str:
+        return " ".join([" ".join(words) + mark for *words, mark in sentences] + signs)
 
     rows = {word: row for row, word in enumerate(vocabulary)}
-    logits, _ = student.eval()([encode(probe, rows) for probe in PROBES])
+    turns = [encode({"sentences": own, "signs": signs, "asked": asked}, rows) for own, signs, asked in PROBES]
     probes = [
-        {"text": " ".join(" ".join(words) + mark for *words, mark in probe), "logits": [round(x, 3) for x in row]}
-        for probe, row in zip(PROBES, logits.tolist(), strict=True)
+        {"text": text_of(own, signs), "prompt": text_of(asked, []), "logits": [round(x, 3) for x in logits]}
+        for (own, signs, asked), logits in zip(PROBES, student.eval()(turns)[0].tolist(), strict=True)
     ]
-    path.with_suffix(".probes.json").write_text(json.dumps(probes, indent=2) + "\n", encoding="utf-8")
+    lines = ",\n".join(json.dumps(probe, ensure_ascii=False) for probe in probes)
+    path.write_text(f"[\n{lines}\n]\n", encoding="utf-8")

@@ -5,6 +5,7 @@ import type { Habits } from "./habits/habits.ts";
 import { habits1 } from "./habits/habits-1.ts";
 import { habits2 } from "./habits/habits-2.ts";
 import { builtin1 } from "./labelers/builtin/builtin-1.ts";
+import { builtin2 } from "./labelers/builtin/builtin-2.ts";
 import type { Labeler } from "./labelers/labeler.ts";
 import { givenLabeler, isLlmLabeler, noLabeler } from "./labelers/labeler.ts";
 import type { Method } from "./methods/method.ts";
@@ -18,7 +19,7 @@ import { parseSignature } from "./signature.ts";
  */
 
 export const METHODS = [standard2, standard1, psiBench1];
-export const LABELERS: Labeler[] = [builtin1, givenLabeler, noLabeler];
+export const LABELERS: Labeler[] = [builtin1, builtin2, givenLabeler, noLabeler];
 export const HABIT_COUNTERS: Habits[] = [habits2, habits1];
 
 type NamesIn<Each> = Each extends Method ? keyof Each["dimensions"] & string : never;

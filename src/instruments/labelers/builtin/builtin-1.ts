@@ -1,7 +1,7 @@
 import { NEP_CLASSES, type TurnLabels, VALENCE_CLASSES } from "../../../transcripts/labels.ts";
 import type { Labeler } from "../labeler.ts";
 import { Network } from "./network.ts";
-import { shippedWeights, type Weights } from "./weights.ts";
+import { likeliest, shippedWeights, type Weights } from "./weights.ts";
 
 let loaded: Labeler["label"] | undefined;
 
@@ -10,7 +10,7 @@ export const builtin1: Labeler = {
   version: "builtin-1",
   labelSets: ["nep", "valence"],
   label(turns) {
-    loaded ??= labelerFor(shippedWeights("builtin-1"));
+    loaded ??= labelerFor(shippedWeights(1));
     return loaded(turns);
   },
 };
@@ -18,7 +18,7 @@ export const builtin1: Labeler = {
 const NEGATIVE = NEP_CLASSES.length + VALENCE_CLASSES.indexOf("negative");
 
 /** Labels each turn by its own words alone. */
-export function labelerFor(weights: Weights): Labeler["label"] {
+function labelerFor(weights: Weights): Labeler["label"] {
   const network = new Network(weights);
   return (turns) =>
     turns.map(({ scanned: turn }): TurnLabels => {
@@ -36,12 +36,4 @@ export function labelerFor(weights: Weights): Labeler["label"] {
 /** A long turn has more chances to hold a bleak phrase, so the network calls too many of them negative. */
 function lengthCalibration(words: number): number {
   return -0.7 * Math.log(Math.min(words, 200) / 20);
-}
-
-function likeliest<Class>(classes: readonly Class[], logits: Float64Array, start: number): Class {
-  let best = 0;
-  for (let index = 1; index < classes.length; index++) {
-    if (logits[start + index] > logits[start + best]) best = index;
-  }
-  return classes[best];
 }

@@ -26,7 +26,7 @@ export class Filters {
   constructor(weights: Weights) {
     const words = weights.vocabulary.length;
     this.weights = weights;
-    this.layer = new Linear(weights.filters);
+    this.layer = new Linear(weights.layer("filters"));
     this.count = this.layer.size / WINDOW;
     // The system gives memory only to the parts that are written, and common words lie together.
     this.terms = new Int32Array((words * this.layer.size) / 2);

@@ -12,11 +12,13 @@ const SHAPE_INPUTS = 4;
 const MOST_ATTENTION = 20;
 
 /**
- * Three-word filters, max-pooled in each sentence; sentences vote by attention; word pairs add a linear term.
- * scripts/classifier/student.py is the same arithmetic. Buffers are reused, so that a turn allocates nothing.
+ * builtin-1's network. Three-word filters, max-pooled in each sentence; sentences vote by attention; word pairs add a linear term.
+ * Buffers are reused, so that a turn allocates nothing.
  */
 export class Network {
-  private readonly weights: Weights;
+  /** A row of class scores for each hash of a word pair, to be multiplied by `pairScale`. */
+  private readonly pairs: Int8Array;
+  private readonly pairScale: number;
   private readonly filters: Filters;
   private readonly sentence: Linear;
   private readonly votes: Linear;
@@ -32,15 +34,16 @@ export class Network {
   private rows = new Int32Array(256);
 
   constructor(weights: Weights) {
-    this.weights = weights;
+    this.pairs = weights.bytes("pairs");
+    this.pairScale = weights.floats("pairScale")[0];
     this.filters = new Filters(weights);
-    this.sentence = new Linear(weights.sentence);
-    this.votes = new Linear(weights.votes);
-    this.turn = new Linear(weights.turn);
+    this.sentence = new Linear(weights.layer("sentence"));
+    this.votes = new Linear(weights.layer("votes"));
+    this.turn = new Linear(weights.layer("turn"));
     this.wordRows = new WordRows(weights.vocabulary);
     for (const row of [this.wordRows.start, ...Object.values(this.wordRows.ends)]) this.filters.prepare(row);
     this.rowOf = perWord((spelling) => this.filters.prepare(this.wordRows.rowOf(spelling)));
-    this.pairShift = 32 - Math.log2(weights.pairs.length / CLASSES);
+    this.pairShift = 32 - Math.log2(this.pairs.length / CLASSES);
     this.inputs = new Float64Array(this.filters.count + SHAPE_INPUTS);
     this.strongest = new Float64Array(this.sentence.size);
     this.tally = new Float64Array(this.votes.size);
@@ -48,7 +51,7 @@ export class Network {
 
   /** For a turn that has words: scores for the NEP classes, the valence classes, then padding. Reused by the next call. */
   logits({ words, sentences }: ScannedText): Float64Array {
-    const { filters, inputs, tally, pairSums, weights } = this;
+    const { filters, inputs, tally, pairSums } = this;
     this.strongest.fill(0);
     tally.fill(0);
     pairSums.fill(0);
@@ -72,7 +75,7 @@ export class Network {
     }
 
     const result = this.turn.apply(this.strongest);
-    const pairScale = weights.pairScale / Math.sqrt(words.length);
+    const pairScale = this.pairScale / Math.sqrt(words.length);
     for (let label = 0; label < CLASSES; label++) {
       const attention = tally[label < NEP_CLASSES.length ? CLASSES : CLASSES + 1];
       result[label] += tally[label] / attention + pairSums[label] * pairScale;
@@ -81,8 +84,7 @@ export class Network {
   }
 
   private addPairs(length: number): void {
-    const { rows, pairSums, pairShift } = this;
-    const { pairs } = this.weights;
+    const { rows, pairSums, pairShift, pairs } = this;
     // One variable a class keeps the sums in registers.
     let sum0 = 0;
     let sum1 = 0;

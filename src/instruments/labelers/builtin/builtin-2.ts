@@ -1,0 +1,35 @@
+import { LABEL_SETS, type TurnLabels } from "../../../transcripts/labels.ts";
+import type { Labeler } from "../labeler.ts";
+import { statesSuicidalIntent } from "./intent.ts";
+import { Network2 } from "./network-2.ts";
+import { likeliest, shippedWeights, type Weights } from "./weights.ts";
+
+let loaded: Labeler["label"] | undefined;
+
+/** The offline classifier that also reads emoji and the therapist's question. docs/model-card.md describes it. */
+export const builtin2: Labeler = {
+  version: "builtin-2",
+  labelSets: ["nep", "valence", "emotion"],
+  label(turns) {
+    loaded ??= builtin2With(shippedWeights(2));
+    return loaded(turns);
+  },
+};
+
+const { nep: NEP, valence: VALENCE, emotion: EMOTION } = LABEL_SETS;
+
+export function builtin2With(weights: Weights): Labeler["label"] {
+  const network = new Network2(weights);
+  return (turns) =>
+    turns.map(({ scanned, prompt }): TurnLabels => {
+      const logits = network.logits(scanned, prompt);
+      // "..." or "*sighs*" says nothing, which is what these classes mean.
+      if (!logits) return { nep: "filler", valence: "neutral", emotion: "none" };
+      const nep = likeliest(NEP, logits, 0);
+      const valence = likeliest(VALENCE, logits, NEP.length);
+      const emotion = likeliest(EMOTION, logits, NEP.length + VALENCE.length);
+      const isBleak = nep === "problem" && valence === "negative";
+      if (!isBleak && statesSuicidalIntent(scanned)) return { nep: "problem", valence: "negative", emotion: "sadness" };
+      return { nep, valence, emotion };
+    });
+}

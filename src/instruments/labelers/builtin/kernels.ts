@@ -1,0 +1,51 @@
+import { readFileSync } from "node:fs";
+import { shippedPath } from "../../../io/installation.ts";
+import type { Layer } from "./weights.ts";
+
+const PAGE_BYTES = 65_536;
+/** `dense` works out this many outputs together. */
+const BLOCK = 16;
+
+/** The loops in kernels.wat, and the memory that they work in. Its size is fixed, so views of it stay valid. */
+export class Kernels {
+  readonly pool: (tokens: number, windows: number, output: number, filters: number) => void;
+  private readonly dense: (...addressesAndSizes: number[]) => void;
+  private readonly buffer: ArrayBuffer;
+  private used = 0;
+
+  /** The system gives memory only to the parts that are written. */
+  constructor(bytes: number) {
+    const memory = new WebAssembly.Memory({ initial: Math.ceil(bytes / PAGE_BYTES) });
+    const module = new WebAssembly.Module(readFileSync(shippedPath("corpora/classifier/kernels.wasm")));
+    const { exports } = new WebAssembly.Instance(module, { network: { memory } });
+    this.pool = exports.pool as Kernels["pool"];
+    this.dense = exports.dense as Kernels["dense"];
+    this.buffer = memory.buffer;
+  }
+
+  /** An array of zeros in that memory. Its `byteOffset` is its address. */
+  array<View extends ArrayBufferView>(
+    Type: new (buffer: ArrayBuffer, address: number, length: number) => View,
+    length: number,
+  ): View {
+    const view = new Type(this.buffer, this.used, length);
+    this.used += Math.ceil(view.byteLength / 64) * 64;
+    return view;
+  }
+
+  /** A function that sets `output`, whose length is a multiple of 16, to `max(floor, weight · input + bias)`. */
+  layer({ weight, bias }: Layer, input: Float32Array, output: Float32Array, floor: number): () => void {
+    const [inputs, outputs] = [input.length, output.length];
+    const blocks = this.array(Float32Array, outputs * (inputs + 1));
+    for (let row = 0; row < bias.length; row++) {
+      const first = (row - (row % BLOCK)) * (inputs + 1) + (row % BLOCK);
+      blocks[first] = bias[row];
+      for (let column = 0; column < inputs; column++) {
+        blocks[first + (column + 1) * BLOCK] = weight[row * inputs + column];
+      }
+    }
+    const [weights, from, to] = [blocks.byteOffset, input.byteOffset, output.byteOffset];
+    const { dense } = this;
+    return () => dense(weights, from, inputs, to, outputs, floor);
+  }
+}
