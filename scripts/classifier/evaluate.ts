@@ -47,7 +47,10 @@ function printKappas(ours: readonly Comparison[], earlier: readonly Comparison[]
       ...LABEL_SET_NAMES.map((set) => withInterval(from(ours, pattern), set)),
       ...LABEL_KINDS.map((kind) => kappaOf(from(earlier, pattern), kind).value.toFixed(3)),
     ]);
-  printTable(["Source", "Conversations", "Turns", "NEP", "Valence", "Emotion", "`builtin-1` NEP", "`builtin-1` valence"], rows);
+  printTable(
+    ["Source", "Conversations", "Turns", "NEP", "Valence", "Emotion", "`builtin-1` NEP", "`builtin-1` valence"],
+    rows,
+  );
 }
 
 function printConfusion(comparisons: readonly Comparison[]): void {

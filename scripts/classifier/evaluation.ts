@@ -26,7 +26,12 @@ export function scannedTurns({ turns }: Dialogue): PatientTurn[] {
 export function compare(dialogues: readonly Dialogue[], label: Labeler["label"]): Comparison[] {
   return dialogues.map((dialogue) => {
     const turns = scannedTurns(dialogue).filter(({ given }) => given.nep);
-    return { source: dialogue.source, id: dialogue.id, given: turns.map(({ given }) => given), predicted: label(turns) };
+    return {
+      source: dialogue.source,
+      id: dialogue.id,
+      given: turns.map(({ given }) => given),
+      predicted: label(turns),
+    };
   });
 }
 

@@ -10,7 +10,11 @@ import { generalSentences, publicDialogues, writtenDialogues } from "./sources.t
 import { transferTexts } from "./transfer.ts";
 
 /** Each sentence is its words and then its closing mark. */
-function tokenised({ text, words, sentences }: ScannedText): { text: string; sentences: string[][]; signs: readonly string[] } {
+function tokenised({ text, words, sentences }: ScannedText): {
+  text: string;
+  sentences: string[][];
+  signs: readonly string[];
+} {
   const spellings = words.map((word) => word.spelling);
   return {
     text,
@@ -44,4 +48,7 @@ const transfer = transferTexts(
   general,
   seededRandom("transfer"),
 );
-writeLines(join(work, "transfer.jsonl"), transfer.map((text) => tokenised(scan(text))));
+writeLines(
+  join(work, "transfer.jsonl"),
+  transfer.map((text) => tokenised(scan(text))),
+);

@@ -98,7 +98,9 @@ function useOf(place: number): Use {
 function patientTurns(messages: readonly Message[]): LabelledTurn[] {
   return messages.flatMap(({ role, content, nep, valence }, index) => {
     const before = messages[index - 1];
-    return role === "patient" ? [{ content, prompt: before?.role === "therapist" ? before.content : "", nep, valence }] : [];
+    return role === "patient"
+      ? [{ content, prompt: before?.role === "therapist" ? before.content : "", nep, valence }]
+      : [];
   });
 }
 

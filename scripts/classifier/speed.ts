@@ -29,6 +29,8 @@ for (const { version, label } of [builtin2, builtin1]) {
       for (const turns of batch) label(turns);
     };
     const [first, ...later] = Array.from({ length: PASSES + 1 }, () => words / cpuSeconds(pass) / 1e6);
-    console.log(`  ${prefix || "all"}, ${words} words: ${median(later).toFixed(2)}M a second (first pass ${first.toFixed(2)}M)`);
+    console.log(
+      `  ${prefix || "all"}, ${words} words: ${median(later).toFixed(2)}M a second (first pass ${first.toFixed(2)}M)`,
+    );
   }
 }

@@ -20,7 +20,7 @@ function label(...contents) {
   return builtin1.label(scanned.map((each) => ({ scanned: each })));
 }
 
-describe("the built-in labeler", () => {
+describe("builtin-1", () => {
   test.each([
     ["I lie awake every night and nothing I do makes any difference.", "problem", "negative"],
     ["Maybe I could ask my brother. What would you suggest?", "transition", "neutral"],
@@ -71,7 +71,7 @@ describe("the built-in labeler", () => {
 });
 
 describe("the network", () => {
-  const network = new Network(shippedWeights(builtin1.version));
+  const network = new Network(shippedWeights(1));
 
   // The expected logits are PyTorch's, from `student.eval()(probes)` in scripts/classifier/weights.py, before the
   // weights are rounded to bytes.
@@ -128,7 +128,7 @@ describe("the weights", () => {
   ])("are refused when %s", (_, damage, message) => {
     const path = join(folder, "damaged.safetensors");
     writeFileSync(path, damage(shipped("safetensors")));
-    expect(() => readWeights(path)).toThrow(PsifiError);
-    expect(() => readWeights(path)).toThrow(message);
+    expect(() => readWeights(path, 1)).toThrow(PsifiError);
+    expect(() => readWeights(path, 1)).toThrow(message);
   });
 });

@@ -7,6 +7,8 @@ export interface Labeler {
   /** The name in signatures. What a released version gives never changes. */
   version: string;
   labelSets: readonly LabelSet[];
+  /** A sentence for a paper's methods, with the figures of docs/model-card.md. */
+  accuracy?: string;
   /** One result for each turn. A turn's labels never depend on later turns, so cutting a conversation changes none. */
   label(turns: readonly PatientTurn[]): TurnLabels[];
 }
