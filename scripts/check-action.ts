@@ -1,7 +1,7 @@
 /**
- * Tries action.yml without GitHub: `tsx scripts/check-action.ts [TARBALL]`. It lints the action and every workflow that
- * psifi documents or writes, and then runs the action's own scripts under bash in a Python project. Without a tarball,
- * the action builds psifi from its source. Steps that use other actions are not run. Needs actionlint on the PATH.
+ * Tries action.yml without GitHub: `tsx scripts/check-action.ts TARBALL`. It lints the action and every workflow that
+ * psifi documents or writes, and then runs the action's own scripts under bash in a Python project. Steps that use other
+ * actions are not run. Needs actionlint on the PATH.
  */
 import assert from "node:assert/strict";
 import { execFileSync, spawnSync } from "node:child_process";
@@ -92,7 +92,7 @@ useDemo("improved", "logs/run.jsonl");
 execFileSync(process.execPath, [shippedPath("dist/cli/main.js"), "init", "logs", "--ci", "github"], { cwd: project });
 lint([readFileSync(join(project, ".github/workflows/psifi.yml"), "utf8"), ...documentedWorkflows()]);
 
-const source = { package: process.argv[2] ? resolve(process.argv[2]) : "" };
+const source = { package: resolve(process.argv[2]) };
 const before = readdirSync(project);
 const [first, rerun] = [runAction(source), runAction({ ...source, args: "--min overall=1\n--no-text" })];
 assert.deepEqual([first.status, rerun.status], [0, 0]);
@@ -111,7 +111,9 @@ assert.match(regressed.summary, /psifi check failed.*regressed/s);
 assert(existsSync(join(regressed.values["steps.check.outputs.report"], "report.html")));
 assert(!existsSync(join(project, "ran")));
 
-const missing = runAction({ ...source, input: "no-such-run" });
-assert.equal(missing.status, 2);
+// With no package, the action builds its own checkout.
+const missing = runAction({ input: "no-such-run" });
+assert.deepEqual([missing.status, missing.values["steps.install.outputs.fresh"]], [2, "true"]);
 assert.match(missing.summary, /could not be made/);
-console.log("The action passed twice, failed the regressed run, and reported a missing one.");
+assert.equal(runAction({}).status, 0);
+console.log("The action passed a rerun, failed the regressed run and reported a missing one.");

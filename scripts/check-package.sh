@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # Installs psifi outside the checkout, from its tarball and from its git URL, and uses it there as a user would.
+# Then tries the GitHub Action with the same tarball, which needs actionlint on the PATH.
 set -euo pipefail
 checkout=$(cd "$(dirname "$0")/.." && pwd)
 scratch=$(mktemp -d)
@@ -27,5 +28,9 @@ TS
   # The optional peer is absent here, so the message must say how to get it.
   message=$(npx --no-install psifi analyze "$demo/naive.jsonl" --embeddings local 2>&1 || true)
   [[ $message == *"npm install @huggingface/transformers"* ]]
+  test -s node_modules/psifi/dist/psifi.schema.json
   echo "Installed and ran: ${package##*/}"
 done
+
+cd "$checkout"
+npx --no-install tsx scripts/check-action.ts "$scratch"/psifi-*.tgz

@@ -1,4 +1,5 @@
 import { readFileSync } from "node:fs";
+import { expect } from "vitest";
 import { blind } from "../../src/index.ts";
 import { people, setting } from "../people.ts";
 
@@ -28,3 +29,28 @@ export function workedAnswers({ sources }, rater) {
     }),
   );
 }
+
+const near = (value, low, high) => ({
+  value: expect.closeTo(value, 9),
+  low: expect.closeTo(low, 2),
+  high: expect.closeTo(high, 2),
+});
+
+/** From scipy (t.interval, spearmanr), the roots of Wilson's equation, and the Python package krippendorff. */
+export const WORKED_FIGURES = {
+  raters: ["Ana", "Ben"].map((name) => ({ name, answered: 20 })),
+  sources: [
+    {
+      name: "clinic",
+      people: true,
+      realism: near(4.3, 3.592, 5),
+      takenForPerson: near(0.9, 0.463, 0.989),
+      score: null,
+    },
+    { name: "brief", realism: near(3.3, 2.172, 4.428), takenForPerson: near(0.4, 0.118, 0.769) },
+    { name: "wordy", realism: near(2.4, 1.479, 3.321), takenForPerson: near(0.1, 0.011, 0.537) },
+    { name: "chatty", realism: near(1.8, 1, 2.633), takenForPerson: near(0, 0, 0.4345) },
+  ],
+  agreement: { realism: { value: expect.closeTo(0.7721202, 6) }, guess: { value: expect.closeTo(0.5714286, 6) } },
+  rankCorrelation: { value: expect.closeTo(0.5, 9), settings: 3 },
+};
