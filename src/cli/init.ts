@@ -11,6 +11,7 @@ export function initCommand(): Command {
     .argument("[input]", "the file, folder or glob that each run's transcripts go to", ".")
     .addOption(new Option("--ci <service>", "also write a workflow").choices(["github", "gitlab"]))
     .option("--snapshot <file>", "where the snapshot goes (default: patient.snapshot.jsonl)")
+    .option("--setting <name>", "the setting to gate, where the input has several")
     .option("--json", "print the result as JSON");
   return withScoreOptions(command).action(async (input: string, flags: InitOptions & OutputFlags) => {
     if (flags.dryRun) return printDryRun(flags.json, [input], flags, { turns: KEPT_TURNS, scored: true });

@@ -26,8 +26,9 @@ export async function renderHistoryPage(result: HistoryResult): Promise<string> 
   ];
   const last = versions[versions.length - 1];
   const total = totals.find(({ to }) => to === last.name);
+  const isInPart = total?.verdict !== total?.changes.overall?.verdict;
   const headline = total?.verdict
-    ? `${total.to} ${HEADLINES[total.verdict]} ${total.from}`
+    ? `${total.to} ${HEADLINES[total.verdict]} ${total.from}${isInPart ? " in some respects" : ""}`
     : `${counted(versions.length, "version")}, up to ${last.name}`;
   const lines = versions.filter(({ line }, index) => line !== versions[index - 1]?.line);
   const body = (

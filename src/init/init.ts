@@ -24,6 +24,8 @@ export interface InitOptions extends Omit<ScoreOptions, "by"> {
   ci?: keyof typeof CI_WORKFLOWS;
   /** Where the snapshot goes. Default: `patient.snapshot.jsonl`. */
   snapshot?: string;
+  /** The setting to gate, where the input has several. */
+  setting?: string;
 }
 
 export interface InitResult {
@@ -79,6 +81,9 @@ async function gateFor(input: string, { ci, snapshot: asked, ...given }: InitOpt
   const [source] = typeof input === "string" ? await resolveInputs([input]) : [];
   if (!source || source.files.includes("-"))
     throw new PsifiError("init takes the file, folder or glob that each new run will be written to.");
+  if ([given.baseline ?? []].flat().some((part) => typeof part !== "string")) {
+    throw new PsifiError(`${CONFIG_FILE} cannot name a baseline in memory. Give its path.`);
+  }
   const isInInput = source.root !== undefined && !/^\.\.(?:$|[\\/])/.test(relative(source.root, "."));
   // A hidden file is not read as part of a folder of transcripts.
   const snapshot = asked ?? `${isInInput ? "." : ""}${SNAPSHOT_FILE}`;
