@@ -1,9 +1,9 @@
 import { Command } from "commander";
 import type { AuditOptions } from "../audit/audit.ts";
 import { PsifiError } from "../io/errors.ts";
-import { printPlan, runRating, withRatingOptions } from "./judge.ts";
 import { assignments, decimal } from "./options.ts";
 import type { OutputFlags } from "./output.ts";
+import { printPlan, runRating, withRatingOptions } from "./rating.ts";
 
 const percentages = assignments((text) => decimal(text.replace(/%\s*$/, "")));
 

@@ -118,7 +118,7 @@ export function questionsRequest<Answer extends string>(
   }
 
   const isSound = ({ answer, turn, span }: Ruling): boolean =>
-    answer === uncited ||
+    (answer === uncited && turn === null && !span) ||
     (isAnswer(answer) &&
       citable(turn).some(({ place, content }) => !span || (place === span.message && span.end <= content.length)));
   const reply = z.record(z.string(), z.unknown()).refine((all) => names.some((name) => Object.hasOwn(all, name)));
