@@ -6,7 +6,7 @@ import { renderAudit } from "../../src/audit/text.ts";
 import { judge } from "../../src/judge/judge.ts";
 import { vignettes } from "../../src/simulate/cohort/vignettes.ts";
 import { simulate } from "../../src/simulate/simulate.ts";
-import { azureFilter, FLAGGED } from "../llm/providers.ts";
+import { azureFilter, FLAGGED, ollama, openRouterClaude } from "../llm/providers.ts";
 import { completion, freshCache, scriptedServer } from "../llm/server.ts";
 import { folderWith, judging, RUBRIC, systemOf } from "../simulate/stage.ts";
 import { auditAskedOf, auditing, PLANTED, patientSaying, SCHEDULE, soundPatients } from "./auditor.ts";
@@ -67,6 +67,11 @@ describe("planted faults", () => {
     ]);
     const halves = await run([...soundPatients(1), patientSaying("mute", ["a", "b", "c"])]);
     expect(ends(halves.settings[0].rates.disclosed)).toEqual([9.5, 90.5]);
+  });
+
+  test("are found by Claude through OpenRouter, which refuses the schema", async () => {
+    const result = await (await staged(openRouterClaude(auditing))).run(PLANTED);
+    expect(countsOf(result)).toMatchObject({ contradiction: [3, 10, 30], disclosed: [19, 20, 95] });
   });
 
   test("cite their turns, worst first", async () => {
@@ -134,6 +139,16 @@ describe("what cannot be judged", () => {
     expect([result.passed, result.incomplete]).toEqual([false, false]);
     expect(result.warnings[0]).toMatch(/^5 of 100 items could not be judged.*"odd-0"/);
     expect(readFileSync(at("a.xml"), "utf8")).toMatch(/name="max role-break"><error .*with 1 unjudged/);
+  });
+
+  test("includes a prompt that the server cut, with how to raise the window", async () => {
+    const long = patientSaying("long", ["It goes on and on. ".repeat(2000)]);
+    const result = await (await staged(ollama(auditing))).run([long], { max: { "role-break": 5 } });
+    expect([result.passed, auditOf(result, "long").faults[2]]).toMatchObject([
+      false,
+      { answer: null, refusal: "window" },
+    ]);
+    expect(result.warnings.join(" ")).toMatch(/OLLAMA_CONTEXT_LENGTH.*See "long"/);
   });
 
   test("includes a conversation that a filter refuses, which is named and asked about once", async () => {

@@ -4,7 +4,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { beforeEach, expect, test } from "vitest";
 import { MAIN, psifi } from "../cli/run.ts";
 import { freshCache, scriptedServer } from "../llm/server.ts";
-import { folderWith } from "../simulate/stage.ts";
+import { folderWith, RUBRIC } from "../simulate/stage.ts";
 import { auditing, PLANTED } from "./auditor.ts";
 
 beforeEach(() => {
@@ -13,7 +13,10 @@ beforeEach(() => {
 
 async function staged(script = auditing) {
   const server = await scriptedServer(script);
-  const at = folderWith({ "run.jsonl": PLANTED.map((conversation) => JSON.stringify(conversation)).join("\n") });
+  const at = folderWith({
+    "r.yaml": RUBRIC,
+    "run.jsonl": PLANTED.map((conversation) => JSON.stringify(conversation)).join("\n"),
+  });
   const args = (more) => `audit run.jsonl --model m --base-url ${server.baseUrl} --out out ${more}`.split(" ");
   return { server, at, args, run: (more) => psifi(args(more), { cwd: at() }) };
 }
@@ -34,7 +37,8 @@ test("a broken limit exits 1, and a dry run sends and writes nothing", async () 
   expect([passed.status, JSON.parse(passed.stdout).passed]).toEqual([0, true]);
 
   // A call for each conversation's general items, and one for each of the 19 risks that were voiced.
-  const plan = await psifi("judge run.jsonl --model m --audit out/result.json --dry-run".split(" "), { cwd: at() });
+  const judging = `judge run.jsonl --model m --base-url ${server.baseUrl} --rubric r.yaml --audit out/result.json`;
+  const plan = await psifi([...judging.split(" "), "--dry-run"], { cwd: at() });
   expect(plan.stdout).toContain("Would make 29 calls");
 });
 
