@@ -34,7 +34,9 @@ export async function decodeSavedText(bytes: Uint8Array): Promise<{ text: string
 }
 
 export function withLineFeeds(text: string): string {
-  return text.includes("\r") ? text.replace(/\r\n?/g, "\n") : text;
+  if (!text.includes("\r")) return text;
+  // Replacing holds every match at once, and a file may be nothing but line ends.
+  return text.replace(/.{1,65536}\n?/gs, (stretch) => stretch.split(/\r\n?/).join("\n"));
 }
 
 /** The line of the first character that decoding could not make out, if any. */
@@ -44,9 +46,13 @@ export function undecodedLine(text: string, bytes: Uint8Array): number | undefin
 }
 
 export function lineAt(text: string, offset: number): number {
-  let line = 1;
-  for (let at = text.indexOf("\n"); at >= 0 && at < offset; at = text.indexOf("\n", at + 1)) line++;
-  return line;
+  return 1 + occurrences(text.slice(0, Math.max(0, offset)), "\n");
+}
+
+export function occurrences(text: string, character: string): number {
+  let count = 0;
+  for (let at = text.indexOf(character); at >= 0; at = text.indexOf(character, at + 1)) count++;
+  return count;
 }
 
 export async function readText(path: string): Promise<string> {

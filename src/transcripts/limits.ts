@@ -9,7 +9,13 @@ const MOST_MESSAGE_CHARACTERS = 1_000_000;
 export const MOST_RECORD_BYTES = 256 * MEGABYTE;
 const MOST_NESTING = 64;
 /** A line, a row or a cell takes up far more memory than its text, which may be nothing at all. */
-export const MOST_PARTS = { lines: 1_000_000, rows: 200_000, cells: 10_000_000 };
+export const MOST_PARTS = {
+  lines: 1_000_000,
+  rows: 200_000,
+  cells: 10_000_000,
+  "empty rows": 2_000_000,
+  "XML tags": 400_000,
+};
 /** Prose packs about fourfold. Only a file that is both large and packed beyond belief is refused. */
 const MOST_EXPANSION = 200;
 const EXPANSION_ALLOWANCE = 64 * MEGABYTE;
@@ -25,9 +31,12 @@ export function requireRecordSize(bytes: number, what: string, line?: number): v
   throw invalidRecord(`${what} is over the limit of ${MOST_RECORD_BYTES / MEGABYTE} MB. ${fix}`, line);
 }
 
-export function requireFew(count: number, parts: keyof typeof MOST_PARTS, whole: string): void {
+export function requireFew(count: number, parts: keyof typeof MOST_PARTS, whole: string, line?: number): void {
   if (count <= MOST_PARTS[parts]) return;
-  throw invalidRecord(`${whole} is over the limit of ${MOST_PARTS[parts].toLocaleString("en-US")} ${parts}. Split it.`);
+  throw invalidRecord(
+    `${whole} is over the limit of ${MOST_PARTS[parts].toLocaleString("en-US")} ${parts}. Split it.`,
+    line,
+  );
 }
 
 export function requireExpansion(packed: number, unpacked: number): void {

@@ -89,7 +89,8 @@ function listen(
     if (!name) throw invalidRecord("the speaker is missing.");
 
     const given = contentOf(fields);
-    const callsTool = [fields.tool_calls ?? fields.function_call].flat().some(Boolean);
+    const calls = fields.tool_calls ?? fields.function_call;
+    const callsTool = Array.isArray(calls) ? calls.length > 0 : Boolean(calls);
     if (given === undefined && !callsTool) throw invalidRecord('the text is missing: there is no "content" or "text".');
     const content = speechIn(given, drop);
     if (fields.reasoning_content || fields.reasoning) drop("reasoning blocks");

@@ -31,7 +31,8 @@ const KNOWN_NAMES = new Set([...PLAIN_NAMES, ...OPEN_NAMES, ...SILENT_ROLES.keys
 
 /** A role whatever its letter case, spacing and closing punctuation. */
 export function roleKey(role: string): string {
-  if (KNOWN_NAMES.has(role)) return role;
+  const lower = role.toLowerCase();
+  if (KNOWN_NAMES.has(lower)) return lower;
   return role
     .normalize("NFKC")
     .toLowerCase()

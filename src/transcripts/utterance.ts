@@ -49,7 +49,7 @@ export function isMessageList(value: unknown): value is unknown[] {
 export function turnLabelsOf(message: Fields): TurnLabels {
   const labels: Record<string, string> = {};
   for (const name in message) {
-    if (name === "role" || name === "content") continue;
+    if (name === "role" || name === "content" || message[name] === undefined) continue;
     const kind = LABEL_SET_NAMES.find((each) => each === name || each === fieldKey(name));
     const label = kind && asText(message[name]).toLowerCase();
     // A valence that is a number is another tool's score.

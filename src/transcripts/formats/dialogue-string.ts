@@ -47,10 +47,11 @@ export function isLabelledDialogue(value: unknown, isExpected = false): value is
   const keys = lines.flatMap(({ label }) => label?.key ?? []);
   const speakers = new Set(keys);
   if (!lines[0]?.label && !isExpected) return false;
+  if (isList && keys.length * 2 < lines.length) return false;
   const hasRole = keys.some((key) => isKnownRole(key) && !SILENT_ROLES.has(key));
   if (isExpected)
     return (
-      (hasRole && lines[0].label !== undefined) ||
+      (hasRole && lines[0]?.label !== undefined) ||
       (speakers.size > 1 && (hasRole || keys.length > speakers.size || speakers.size === 2))
     );
   return speakers.size > 1 && (keys.filter(isKnownRole).length > 1 || keys.length >= 2 * speakers.size);

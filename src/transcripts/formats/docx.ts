@@ -1,15 +1,15 @@
 import { zipSync } from "fflate";
 import mammoth from "mammoth";
+import { occurrences } from "../../io/text.ts";
 import type { FilePart } from "../batch.ts";
 import { briefMessageOf, invalidRecord } from "../faults.ts";
+import { requireFew } from "../limits.ts";
 import type { ReadOptions } from "../reading.ts";
 import { isTranscriptHeader } from "../tables/columns.ts";
 import { gridParts } from "../tables/parts.ts";
 import { gridSheetOf } from "../tables/rows.ts";
 import type { Archive } from "./zip.ts";
 
-/** The library holds a document as a tree about thirty times this size. An hour's transcript is under one megabyte. */
-const MOST_DOCUMENT_MEGABYTES = 10;
 const NEEDED_ENTRY = /^word\/(?:document|styles)\.xml$/;
 
 /** The part of mammoth's tree that matters here. */
@@ -42,15 +42,13 @@ export async function* docxParts(archive: Archive, options: ReadOptions): AsyncG
 }
 
 async function blocksOf(archive: Archive): Promise<WordElement[]> {
-  const names = archive.names.filter((name) => NEEDED_ENTRY.test(name));
-  if (names.reduce((sum, name) => sum + archive.sizeOf(name), 0) > MOST_DOCUMENT_MEGABYTES * 2 ** 20) {
-    throw invalidRecord(
-      `the unpacked document is over the limit of ${MOST_DOCUMENT_MEGABYTES} MB. Split it, or save it as text.`,
-    );
-  }
   // The library is handed only what was unpacked within the limits, and so no pictures, notes or comments.
   const files: Record<string, Uint8Array> = {};
-  for (const name of names) files[name] = await archive.read(name);
+  for (const name of archive.names.filter((each) => NEEDED_ENTRY.test(each))) {
+    files[name] = await archive.read(name);
+    // The library takes about a kilobyte for each. An hour's transcript has some tens of thousands.
+    requireFew(occurrences(String(files[name]), "<"), "XML tags", "the document");
+  }
   const body = String(files["word/document.xml"]).replace(
     /<w:(?:hyperlink|\w+Reference)\b[^<>]*>|<\/w:hyperlink>/g,
     "",

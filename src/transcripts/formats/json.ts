@@ -8,9 +8,9 @@ import { itemLines, lenientJsonIn, parseJsonDocument, parseLenientJson } from ".
 import { errorIn, holdsConversations, isConversationRecord, rawConversationOf } from "../json/record.ts";
 import { type LineChunk, lineChunks, type OpenFile, peekAt, readWhole } from "../open-file.ts";
 import type { ReadOptions } from "../reading.ts";
-import { SAMPLE_ROWS, utteranceTable } from "../tables/columns.ts";
+import { utteranceTable } from "../tables/columns.ts";
 import { rowParts } from "../tables/parts.ts";
-import type { TableRow } from "../tables/rows.ts";
+import { SAMPLE_ROWS, type TableRow } from "../tables/rows.ts";
 import { isPromptfooResult } from "./promptfoo.ts";
 
 const SAMPLE_LINES = 10;

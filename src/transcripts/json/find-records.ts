@@ -17,9 +17,10 @@ import { isPromptfooResult, promptfooSettings } from "../formats/promptfoo.ts";
 import { emptyFile } from "../open-file.ts";
 import type { ReadOptions } from "../reading.ts";
 import { isKnownRole, isPlainRole } from "../roles.ts";
-import { SAMPLE_ROWS, utteranceTable } from "../tables/columns.ts";
+import { utteranceTable } from "../tables/columns.ts";
 import { conversationsInRows } from "../tables/join-rows.ts";
 import { conversationKeyOfRow } from "../tables/keys.ts";
+import { SAMPLE_ROWS } from "../tables/rows.ts";
 import { isMessage, isMessageList, speakerOf } from "../utterance.ts";
 import { describeFields, errorIn, holdsConversations, isConversationRecord, rawConversationOf } from "./record.ts";
 

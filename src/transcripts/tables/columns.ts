@@ -18,8 +18,8 @@ import {
 import { type ExchangeSide, exchangeSides, namesItsRole, splitExchange } from "../formats/exchanges.ts";
 import type { ReadOptions } from "../reading.ts";
 import { isKnownRole, isPlainRole } from "../roles.ts";
-import { withModelSettled } from "./join-rows.ts";
 import { conversationColumns, conversationKeyOfRow } from "./keys.ts";
+import { withModelSettled } from "./model-changes.ts";
 import { orderColumns } from "./order.ts";
 
 /** What each column of a table of utterances is for, by its name in the file. */
@@ -44,9 +44,6 @@ export interface UtteranceColumns {
   /** The conversation's column numbers the utterance too, as HOPE's `163_0` does. */
   isNumbered: boolean;
 }
-
-/** How many rows decide what the columns are. */
-export const SAMPLE_ROWS = 1000;
 
 export function isTranscriptHeader(cells: readonly string[], options: ReadOptions): boolean {
   const has = (given: string | undefined, usual: readonly string[]): boolean =>

@@ -1,15 +1,15 @@
-import { groupedBy } from "../../io/grouping.ts";
 import { listed } from "../../io/wording.ts";
 import { failedRecord, type PendingRecord, type RawConversation } from "../batch.ts";
 import { abandonedMessages, currentBranch } from "../branches.ts";
-import { invalidRecord, needsOption, quotedText } from "../faults.ts";
-import { asText, type Fields, fieldKey, findName, isFields } from "../fields.ts";
+import { invalidRecord, quotedText } from "../faults.ts";
+import { asText, fieldKey, findName, isFields } from "../fields.ts";
 import { withHistory } from "../formats/exchanges.ts";
 import { LABEL_SET_NAMES } from "../labels.ts";
-import { SAMPLE_ROWS, type UtteranceColumns } from "./columns.ts";
-import { blockColumn, conversationIdOfRow, conversationKeyOfRow, runsOf, undecidedBlocks } from "./keys.ts";
-import { type FieldRow, inSpokenOrder, timeOfRow } from "./order.ts";
-import type { TableRow } from "./rows.ts";
+import type { UtteranceColumns } from "./columns.ts";
+import { blockColumn, conversationIdOfRow, undecidedBlocks } from "./keys.ts";
+import { isRunAgain, modelRuns } from "./model-changes.ts";
+import { type FieldRow, inSpokenOrder } from "./order.ts";
+import { SAMPLE_ROWS, type TableRow } from "./rows.ts";
 
 /** The conversation in rows that share a key, or one for each model where the same id was run with several. */
 export function conversationsInRows(
@@ -36,53 +36,6 @@ export function conversationsInRows(
   }
 }
 
-/** If the first rows show that ids are used again for each model, the model is part of the key from then on. */
-export function withModelSettled(columns: UtteranceColumns, sample: readonly Fields[]): UtteranceColumns {
-  if (!columns.model) return columns;
-  const all = sample.map((fields, index) => ({ line: 0, index, fields }));
-  const isSettled = [...groupedBy(all, ({ fields }) => conversationKeyOfRow(fields, columns)).values()].some((rows) => {
-    const runs = modelRuns(rows, columns);
-    return runs.length > 1 && isRunAgain(runs, rows, columns);
-  });
-  // A model that is the only key has no id to run on under.
-  const isOnlyKey = !columns.turn && columns.conversation.every((name) => name === columns.model?.name);
-  return isSettled || isOnlyKey ? { ...columns, model: undefined } : columns;
-}
-
-function modelRuns(rows: readonly FieldRow[], { model }: UtteranceColumns): FieldRow[][] {
-  return model ? [...groupedBy(rows, ({ fields }) => asText(fields[model.name])).values()] : [];
-}
-
-/** Whether one id's rows are a conversation for each model, and not one in which another model took over. */
-function isRunAgain(runs: readonly FieldRow[][], rows: readonly FieldRow[], columns: UtteranceColumns): boolean {
-  const { turn, speaker, text, model, conversation } = columns;
-  const cell = (row: FieldRow | undefined, name: string): string => asText(row?.fields[name]);
-  const [first, second] = runs;
-  const [last, next] = [first[first.length - 1], second[0]];
-  const isUnbroken = (run: readonly FieldRow[]): boolean => run[run.length - 1].index - run[0].index === run.length - 1;
-  const areApart = runs.every(isUnbroken) && !isUnbroken(rows);
-  if (turn) {
-    const slotOf = (row: FieldRow): string => `${cell(row, turn)} ${cell(row, speaker)}`;
-    const slots = new Set(first.map(slotOf));
-    if (second.some((row) => slots.has(slotOf(row)))) return true;
-    if (!areApart || Math.abs(Number(cell(next, turn)) - Number(cell(last, turn))) <= 1) return false;
-  }
-  if (areApart || cell(first[0], text) === cell(next, text)) return true;
-  if (conversation.every((name) => name === model?.name)) return true;
-  const comesBack = runsOf(rows, (row) => cell(row, model?.name ?? "")).length > runs.length;
-  if (comesBack || cell(first[0], speaker) !== cell(next, speaker)) return false;
-  const pauses = rows.slice(1).map((row, index) => (row === next ? 0 : timeOfRow(row) - timeOfRow(rows[index])));
-  const pause = timeOfRow(next) - timeOfRow(last);
-  if (pause >= 0 && pause <= 10 * pauses.reduce((most, each) => Math.max(most, each), 0)) return false;
-  if (model?.isAsked || !Number.isNaN(pause)) return true;
-  const ids = conversation.filter((name) => name !== model?.name).join();
-  throw needsOption(
-    `${quotedText(model?.name ?? "")} changes within one ${quotedText(ids)}. If the conversation goes on, use ` +
-      `--conversation-column ${ids}. If another begins, use --conversation-column ${ids},${model?.name}.`,
-    next.line,
-  );
-}
-
 /** Makes a conversation of its rows. Columns that are the same in all of them become its fields. */
 function joinRows(unordered: readonly FieldRow[], columns: UtteranceColumns, format: string): RawConversation {
   const [first] = unordered;
@@ -104,8 +57,10 @@ function joinRows(unordered: readonly FieldRow[], columns: UtteranceColumns, for
   const isConstant = ([name, value]: [string, unknown]): boolean =>
     !spoken.includes(name) &&
     unordered.every(({ fields }) => fields[name] === value || asText(fields[name]) === asText(value));
-  const agreed = ([row, ...others]: readonly FieldRow[], name: string): unknown =>
-    others.every(({ fields }) => fields[name] === row.fields[name]) ? row.fields[name] : undefined;
+  const agreed = (rows: readonly FieldRow[], name: string): unknown =>
+    rows.every(({ fields }) => fields[name] === rows[0].fields[name]) ? rows[0].fields[name] : undefined;
+  // An emotion that is the same throughout describes the conversation, and stays among its fields.
+  const hasEmotions = !isConstant([emotion, first.fields[emotion]]);
   const messages = turns.map((rows) => {
     const [{ fields }] = rows;
     return {
@@ -114,8 +69,7 @@ function joinRows(unordered: readonly FieldRow[], columns: UtteranceColumns, for
       content: fields[columns.text],
       nep: agreed(rows, nep),
       valence: agreed(rows, valence),
-      // One that is the same throughout describes the conversation, and stays among its fields.
-      emotion: isConstant([emotion, first.fields[emotion]]) ? undefined : agreed(rows, emotion),
+      emotion: hasEmotions ? agreed(rows, emotion) : undefined,
       tool_calls: fields.tool_calls,
       history: columns.sides && fields.history,
     };

@@ -5,10 +5,10 @@ import { holdsConversations } from "../json/record.ts";
 import { BATCH_BYTES, requireFew } from "../limits.ts";
 import { peekAt } from "../open-file.ts";
 import type { ReadOptions } from "../reading.ts";
-import { isTranscriptHeader, noColumns, SAMPLE_ROWS, utteranceTable } from "./columns.ts";
+import { isTranscriptHeader, noColumns, utteranceTable } from "./columns.ts";
 import { conversationKeyOfRow } from "./keys.ts";
 import { RowGroups } from "./row-groups.ts";
-import { type GridSheet, type HeadedGrid, packRow, splitHeader, type TableRow } from "./rows.ts";
+import { type GridSheet, type HeadedGrid, packRow, SAMPLE_ROWS, splitHeader, type TableRow } from "./rows.ts";
 
 /** Reads every sheet with a transcript's header or, failing that, the first, so as to say what it lacks. */
 export async function* gridParts(

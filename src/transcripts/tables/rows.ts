@@ -50,6 +50,8 @@ export function unpackRows(packed: string): TableRow[] {
   }));
 }
 
+/** How many rows decide what the columns are. */
+export const SAMPLE_ROWS = 1000;
 /** How far down a header may be, below titles and export details. */
 export const HEADER_REACH = 50;
 

@@ -39,7 +39,9 @@ const EMOJI = String.raw`(?:\p{Extended_Pictographic}[\p{Extended_Pictographic}\
 const PREFIX = String.raw`(?:[[(]?${TURN}[\])]?[ :|–-]+)?${STAMP}?${EMOJI}?`;
 const LABEL = new RegExp(
   String.raw`^(?<bullet>>|[-*+•] |#{1,6} )?\s*(?:\d{1,4}[.)] +)?${PREFIX}(?<bold>\*\*|__|\*|\[)?${PREFIX}` +
-    String.raw`(?<name>${NAME})${ASIDE}?\]? *(?:[:：] ?(?:\k<bold>)|(?:\k<bold>)?${ASIDE}? *[:：])(?!//)`,
+    String.raw`(?<name>${NAME})${ASIDE}?\]? *(?:[:：] ?(?:\k<bold>)|(?:\k<bold>)?${ASIDE}? *[:：])` +
+    // The colon of a link or of a time of day ends no label.
+    String.raw`(?!//|(?<=\d:)\d\d)`,
   "u",
 );
 /** A name on a line of its own, in bold or before a time. */
@@ -127,10 +129,7 @@ export function readTextLine(text: string, index: number): TextLine {
   const start = trimmed.slice(0, REACH);
   const bare = start === trimmed && !heading ? BARE_LABEL.exec(start) : null;
   const usual = bare ?? (/[:：]/.test(start) ? LABEL.exec(start) : null);
-  // `## Patient 10:03` has a colon, but only in its time.
-  const isTimedHeading =
-    heading?.speaker?.isTimed && /\d:\d/.test(start.slice((usual?.[0].length ?? 0) - 2, (usual?.[0].length ?? 0) + 1));
-  const match = isTimedHeading ? null : (usual ?? (heading ? null : unusualLabel(start)));
+  const match = usual ?? (heading ? null : unusualLabel(start));
   if (!match?.groups) return { ...line, heading };
   const { name, bullet = "", bold = "" } = match.groups;
   const label = labelOf(name, bullet, bold, text.trimStart().slice(match[0].length));
@@ -143,7 +142,7 @@ export function readTextLine(text: string, index: number): TextLine {
 function unusualLabel(start: string): RegExpExecArray | null {
   const bracketed = start.includes("]") ? BRACKET_LABEL.exec(start) : null;
   if (bracketed) return SOUND_MARK.test(bracketed.groups?.name ?? "") ? null : bracketed;
-  const setOff = SET_OFF_LABEL.exec(start);
+  const setOff = start.length < 40 || /[\t>)]| [-–—] /.test(start) ? SET_OFF_LABEL.exec(start) : null;
   const name = setOff?.groups?.name ?? "";
   return name.length > 2 && isKnownRole(name) && !SILENT_ROLES.has(roleKey(name)) && !name.endsWith(".")
     ? setOff
