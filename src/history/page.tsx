@@ -110,21 +110,25 @@ function Estimated({ estimate, format }: { estimate?: Estimate; format: (value: 
 }
 
 function scoreColumns(result: HistoryResult): Column<HistoryVersion>[] {
-  const scores = [["overall", "Overall"] as const, ...dimensionsIn(result)].map(([name, title]) => ({
-    title,
-    cell: (version: HistoryVersion) => <Estimated estimate={version.scores[name]} format={plain} />,
-  }));
+  const scores = [["overall", "Overall"] as const, ...dimensionsIn(result)].map(
+    ([name, title]): Column<HistoryVersion> => ({
+      title,
+      kind: name === "overall" ? "text" : "figure",
+      cell: (version: HistoryVersion) => <Estimated estimate={version.scores[name]} format={plain} />,
+    }),
+  );
   return [
     { title: "#", kind: "rank", cell: (version) => result.versions.indexOf(version) + 1 },
     {
       title: "Version",
       kind: "name",
-      cell: ({ name, source, conversations }) => (
+      cell: ({ name, source, conversations, note }) => (
         <>
           {name}{" "}
           <small>
             {counted(conversations, "conversation")}, {source}
           </small>
+          {note && <small>“{note}”</small>}
         </>
       ),
     },
