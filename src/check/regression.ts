@@ -3,6 +3,7 @@ import { type HabitRate, percentageOf } from "../instruments/habits/habits.ts";
 import { KEPT_TURNS } from "../instruments/measurements.ts";
 import { LEAST_CONVERSATIONS } from "../instruments/methods/method.ts";
 import type { ScoreName } from "../instruments/registry.ts";
+import { formatSignature } from "../instruments/signature.ts";
 import { largest } from "../io/grouping.ts";
 import type { Steps } from "../io/listener.ts";
 import { whatMoved } from "../scoring/causes.ts";
@@ -30,7 +31,7 @@ const DRAWS_A_STEP = 50;
  * Tests every score and rate at once, and throws if it could not catch a regression in one.
  *
  * The null hypothesis is that both runs come from one simulator. Conversations are then exchangeable between the runs
- * within a profile, so they are dealt again within each stratum, and each deal is scored against the same baseline. The
+ * within a profile, so they are dealt again within each stratum, and both runs of a deal are scored against one baseline. The
  * statistic is new minus old. `maxTTest` corrects for the number of figures, so `alpha` bounds the chance of any false
  * alarm. A score is biased down in a small sample, and so the change is taken from the mean over the deals, not from 0.
  */
@@ -68,8 +69,11 @@ export function* testRegression(
     contentHash(old.conversations),
     contentHash(next.conversations),
   );
+  const members = [comparison.baseline, ...comparison.panel.members.filter((member) => member !== comparison.baseline)]
+    .filter(({ signature }) => formatSignature(signature) === formatSignature(comparison.baseline.signature))
+    .map(({ conversations }) => conversations);
   const scorer = new Scorer(comparison, obstaclesTo(next, comparison));
-  const experiment = new Experiment(scorer, { people, strata, turns, scores, rates });
+  const experiment = new Experiment(scorer, { members, strata, turns, scores, rates });
   const splits = yield* experiment.permute(permutations, random);
   const gains = gainsIn(splits);
   const mattersIn = (split: Split, index: number): boolean =>
@@ -190,7 +194,8 @@ function verdictOf(
 }
 
 interface ExperimentDesign {
-  people: readonly Entry[];
+  /** The people that the runs are tested against, and then the rest of their panel. */
+  members: readonly (readonly Entry[])[];
   strata: readonly Stratum[];
   turns: number;
   scores: readonly ScoreName[];
@@ -208,7 +213,7 @@ class Experiment {
   /** A row a unit. Each stratum's new units come before its old ones. */
   private readonly rows: CountRow[] = [];
   private readonly decks: Deck[] = [];
-  private readonly baseline: Counts;
+  private readonly members: Counts[];
   /** Each rate has two cells from here on: its amount, and the total that it is a percentage of. */
   private readonly rateCells: number;
 
@@ -221,24 +226,42 @@ class Experiment {
       const units = [...stratum.new, ...stratum.old].map((unit) => this.rows.push(this.rowOf(unit)) - 1);
       this.decks.push({ units, dealt: stratum.new.length });
     }
-    this.baseline = scorer.cells.sum(scorer.rows(design.people, design.turns));
+    this.members = design.members
+      .map((people) => scorer.rows(people, design.turns))
+      .map((rows) => scorer.cells.sum(rows));
   }
 
-  /** The runs as they are, and then with their units dealt at random within each stratum. */
+  /**
+   * The runs as they are, and then with their units dealt at random within each stratum.
+   *
+   * The panel's member was chosen for suiting the old run, so part of that run's score is luck which no new run shares.
+   * Each deal therefore lets its own old run choose, which puts the same luck in the null distribution. Without that, a
+   * simulator midway between two members fails more than twice as often as alpha.
+   */
   *permute(permutations: number, random: Random): Steps<Split[]> {
     const { cells } = this.scorer;
     const both = cells.sum(this.rows);
     const decks = structuredClone(this.decks);
     const splits: Split[] = [];
+    let rivals = this.members;
+    const chosen = new Set([this.members[0]]);
     while (splits.length <= permutations) {
       const step = permuted(decks, Math.min(DRAWS_A_STEP, permutations + 1 - splits.length), random, (dealt) => dealt);
       // Each step opens with the deal on which the last one ended.
       for (const dealt of step.slice(splits.length > 0 ? 1 : 0)) {
         const counts = cells.sumOfDrawn(this.rows, dealt);
-        const after = this.figuresOf(counts);
-        for (let cell = 0; cell < counts.length; cell++) counts[cell] = both[cell] - counts[cell];
-        splits.push({ old: this.figuresOf(counts), new: after });
+        const rest = both.slice();
+        for (let cell = 0; cell < rest.length; cell++) rest[cell] -= counts[cell];
+        const scored = (splits.length > 0 ? rivals : [this.members[0]]).map((member) => ({
+          member,
+          old: this.figuresOf(rest, member),
+        }));
+        const { member, old } = largest(scored, ({ old: [overall] }) => overall);
+        chosen.add(member);
+        splits.push({ old, new: this.figuresOf(counts, member) });
       }
+      // A member that no deal of the first step chose is too far off to be worth scoring again.
+      rivals = [...chosen];
       yield splits.length / (permutations + 1);
     }
     return splits;
@@ -273,8 +296,8 @@ class Experiment {
     );
   }
 
-  private figuresOf(counts: Counts): number[] {
-    const outcomes = this.scorer.score(counts, this.baseline);
+  private figuresOf(counts: Counts, member: Counts = this.members[0]): number[] {
+    const outcomes = this.scorer.score(counts, member);
     return [
       ...this.design.scores.map((name) => (typeof outcomes[name] === "number" ? outcomes[name] : Number.NaN)),
       ...this.design.rates.map((_, index) => {

@@ -19,7 +19,7 @@ import { parseSignature } from "./signature.ts";
  */
 
 export const METHODS = [standard2, standard1, psiBench1];
-export const LABELERS: Labeler[] = [builtin1, builtin2, givenLabeler, noLabeler];
+export const LABELERS: Labeler[] = [builtin2, builtin1, givenLabeler, noLabeler];
 export const HABIT_COUNTERS: Habits[] = [habits2, habits1];
 
 type NamesIn<Each> = Each extends Method ? keyof Each["dimensions"] & string : never;
