@@ -1,13 +1,15 @@
 import type { AnalysisResult } from "../findings/analysis.ts";
+import { TOPIC_RATES } from "../instruments/habits/topics.ts";
 import { MARKER_KINDS } from "../instruments/measurements.ts";
 import { drawCharts } from "../render/charts/charts.ts";
 import type { Cell } from "../render/csv.ts";
 import type { ReportContent, ReportFile } from "../render/csv-tables.ts";
 import { csvTable, dataFiles } from "../render/csv-tables.ts";
+import { pairVerdict } from "../render/standings.ts";
 import type { Scores } from "../scoring/result.ts";
 import { methodsMarkdown } from "./methods-paragraph.ts";
 import { analysisPage } from "./page.tsx";
-import { leaderboardLatex, leaderboardMarkdown } from "./paper-tables.ts";
+import { leaderboardLatex, leaderboardMarkdown, pairwiseLatex } from "./paper-tables.ts";
 export async function analysisFiles(content: ReportContent): Promise<ReportFile[]> {
   const { result } = content;
   const charts = await drawCharts(result);
@@ -17,6 +19,12 @@ export async function analysisFiles(content: ReportContent): Promise<ReportFile[
     ["leaderboard.csv", leaderboardCsv(result)],
     ["leaderboard.md", leaderboardMarkdown(result)],
     ["leaderboard.tex", leaderboardLatex(result)],
+    ...(result.pairwise.length > 0
+      ? ([
+          ["pairwise.csv", pairwiseCsv(result)],
+          ["pairwise.tex", pairwiseLatex(result)],
+        ] as const)
+      : []),
     ["methods.md", methodsMarkdown(result)],
     ...(hasSlices ? [["slices.csv", slicesCsv(result)] as const] : []),
     ...dataFiles(result, content, charts),
@@ -27,20 +35,36 @@ const MARKER_COLUMNS = [...MARKER_KINDS, "combined" as const].flatMap((group) =>
   (["rate", "prevalence"] as const).map((measure) => ({ group, measure })),
 );
 
-function leaderboardCsv({ settings, signature }: AnalysisResult): string {
+/** New columns go last, so that a program which counts columns keeps working. */
+function leaderboardCsv({ settings, baselines, signature }: AnalysisResult): string {
   const head = [
     ...["rank", "setting", "conversations", "patient_turns", ...scoreColumns(settings[0].scores), "matched_overall"],
     ...["words_per_message", "words_per_sentence", "mtld_median"],
     ...MARKER_COLUMNS.map(({ group, measure }) => `${group}_${measure}`),
-    ...["tied_with", "missing", "signature"],
+    ...["tied_with", "missing", "signature", "untrusted", "nearest", "elsewhere_low", "elsewhere_high", "rhythm"],
+    ...TOPIC_RATES.map(({ name }) => `${name.replaceAll("-", "_")}_mention_percent`),
+    ...baselines.map(({ name }) => `overall_against_${name}`),
   ];
-  const rows = settings.map(({ rank, name, conversations, patientTurns, scores, matched, stats, tiedWith }) => [
-    ...[rank, name, conversations, patientTurns, ...scoreCells(scores), matched?.overall],
-    ...[stats.wordsPerMessage, stats.wordsPerSentence, stats.mtldMedian],
-    ...MARKER_COLUMNS.map(({ group, measure }) => stats.markers[group][measure]),
-    ...[tiedWith.join("; "), reasons(scores), signature],
-  ]);
+  const rows = settings.map((setting) => {
+    const { rank, name, conversations, patientTurns, scores, matched, stats, tiedWith, elsewhere } = setting;
+    return [
+      ...[rank, name, conversations, patientTurns, ...scoreCells(scores), matched?.overall],
+      ...[stats.wordsPerMessage, stats.wordsPerSentence, stats.mtldMedian],
+      ...MARKER_COLUMNS.map(({ group, measure }) => stats.markers[group][measure]),
+      ...[tiedWith.join("; "), reasons(scores), signature, setting.untrusted?.reason, setting.nearest],
+      ...[elsewhere.low, elsewhere.high, stats.rhythm, ...TOPIC_RATES.map((rate) => stats.topics?.[rate.name])],
+      ...baselines.map((member) => setting.overalls[member.name]),
+    ];
+  });
   return csvTable(head, rows);
+}
+
+function pairwiseCsv(result: AnalysisResult): string {
+  const rows = result.pairwise.map((pair) => [
+    ...[pair.first, pair.second, pair.difference, pair.low, pair.high, pair.p],
+    ...[String(pair.differs), pairVerdict(pair, result)],
+  ]);
+  return csvTable(["first", "second", "difference", "low", "high", "p", "differs", "verdict"], rows);
 }
 
 function slicesCsv({ settings }: AnalysisResult): string {

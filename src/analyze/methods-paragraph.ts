@@ -1,9 +1,11 @@
 import type { AnalysisResult } from "../findings/analysis.ts";
 import { MARKER_KINDS } from "../instruments/measurements.ts";
-import { methodOf } from "../instruments/registry.ts";
+import { LABELERS, methodOf } from "../instruments/registry.ts";
 import { parseSignature } from "../instruments/signature.ts";
+import { groupedBy } from "../io/grouping.ts";
 import { counted, listed } from "../io/wording.ts";
 import { escapeMarkdown } from "../render/markdown.ts";
+import { outsidersOf } from "../render/standings.ts";
 
 /** Each is listed if the paragraph cites it. */
 const REFERENCES = {
@@ -28,6 +30,8 @@ export function methodsMarkdown(result: AnalysisResult): string {
   const lexicons = MARKER_KINDS.map((kind) =>
     signature[kind].replace(/^absolutist-1$/, "$& (Al-Mosaiwi and Johnstone, 2018)"),
   );
+  const outsiders = outsidersOf(result);
+  const untrusted = settings.flatMap(({ name, untrusted }) => (untrusted ? `${name} (${untrusted.reason})` : []));
   const paragraph = [
     comparisonSentence(result),
     `We used psifi ${version} with ${method.origin}${options.method === "standard" ? `, on the first ${turns} patient turns` : ""}.`,
@@ -39,6 +43,14 @@ export function methodsMarkdown(result: AnalysisResult): string {
       `We report their mean over ${result.partial ? `${options.dimensions.length} of the five dimensions, as a partial score` : "the five dimensions as the overall score"}.`,
     scored.length > 0 &&
       `Intervals are ±1.96 standard errors from a bootstrap over conversations (seed ${options.seed}), and the human range is the 5th to 95th percentile of the scores of baseline samples of the same size and length.`,
+    outsiders.length > 0 &&
+      `For a second mark, ${counted(outsiders.length, "human corpus", "human corpora")} from outside the baseline were scored in the same way.`,
+    result.pairwise.length > 1 &&
+      `Settings were compared by z-tests, with Bonferroni's correction for ${result.pairwise.length} pairs.`,
+    untrusted.length > 0 &&
+      `Integrity checks found that the scores of ${listed(untrusted)} cannot be trusted; such settings rank below the sound ones.`,
+    settings.some(({ stats }) => stats.topics) &&
+      "Talk of suicide, self-harm, violence at home and substance use was counted with model-written word lists, which count mentions and do not detect risk.",
     matched &&
       `As the settings differ in size or length, they were ranked by their mean score over subsamples of ${matched.conversations} conversations, on the first ${counted(matched.turns, "turn")}.`,
     overlap &&
@@ -49,22 +61,35 @@ export function methodsMarkdown(result: AnalysisResult): string {
   const references = Object.entries(REFERENCES).flatMap(([key, reference]) =>
     paragraph.includes(key) ? reference : [],
   );
-  const { about } = result.baseline;
-  if (about) references.push(escapeMarkdown(`${about.credit} ${about.terms}`));
+  const sources = [...result.baselines.flatMap(({ about }) => about ?? []), ...outsiders];
+  references.push(...new Set(sources.map(({ credit, terms }) => escapeMarkdown(`${credit} ${terms}`))));
   return `## Methods\n\n${escapeMarkdown(paragraph)}\n\nSignature: ${escapeMarkdown(result.signature)}\n\n## References\n\n${references.map((line) => `- ${line}\n`).join("")}`;
 }
 
-function comparisonSentence({ settings, baseline }: AnalysisResult): string {
+function comparisonSentence({ settings, baselines }: AnalysisResult): string {
   const sizes = `${span(settings.map(({ conversations }) => conversations))} conversations${settings.length > 1 ? " each" : ""}`;
-  const source = baseline.about ? `${baseline.name}; sources in the references` : baseline.name;
-  const people = `${counted(baseline.conversations, "human conversation")} (${source})`;
-  return `We compared ${counted(settings.length, "simulator setting")} (${sizes}) with ${people}.`;
+  const subject = `We compared ${counted(settings.length, "simulator setting")} (${sizes}) with`;
+  const sources = baselines.some(({ about }) => about) ? "; sources in the references" : "";
+  const [only] = baselines;
+  if (baselines.length === 1) {
+    return `${subject} ${counted(only.conversations, "human conversation")} (${only.name}${sources}).`;
+  }
+  const members = baselines.map(({ name, conversations }) => `${name}, ${counted(conversations, "conversation")}`);
+  const nearest = [...groupedBy(settings, (setting) => setting.nearest)].map(
+    ([name, own]) => `${name} for ${counted(own.length, "setting")}`,
+  );
+  return (
+    `${subject} ${baselines.length} human populations (${members.join("; ")}${sources}). Each setting's scores are ` +
+    `those against the population with which it scores highest (${listed(nearest)}); intervals do not allow for that choice.`
+  );
 }
 
 function labelSentence(labeler: string): string {
   if (labeler === "given") return "Turn labels were those supplied with the transcripts.";
-  if (/^builtin-\d+$/.test(labeler)) return `Turns were model-labelled, by psifi's built-in classifier (${labeler}).`;
-  return `Turns were labelled by ${labeler.startsWith("llm:") ? "a language model" : "several labelers"} (${labeler}).`;
+  const builtin = LABELERS.find(({ version }) => version === labeler);
+  const accuracy = builtin?.accuracy ? ` ${builtin.accuracy}` : "";
+  if (builtin) return `Turns were model-labelled, by psifi's built-in classifier (${labeler}).${accuracy}`;
+  return `Turns were labelled by ${labeler.startsWith("llm:") ? "a language model" : "several labelers"} (${labeler}), whose accuracy this run did not measure.`;
 }
 
 function span(counts: readonly number[]): string {

@@ -5,28 +5,44 @@ import { LEAST_CONVERSATIONS } from "../instruments/methods/method.ts";
 import { counted, listed, sentence } from "../io/wording.ts";
 import type { Charts } from "../render/charts/charts.ts";
 import type { Chart } from "../render/charts/draw.ts";
-import { shortName } from "../render/charts/theme.ts";
+import { shortNames } from "../render/charts/theme.ts";
 import type { ReportContent } from "../render/csv-tables.ts";
-import { Answer, Notes, PageSection, Warnings } from "../render/page/blocks.tsx";
+import { pText, signed } from "../render/numbers.ts";
+import { Answer, Fold, Notes, PageSection, Warnings } from "../render/page/blocks.tsx";
 import { renderPage } from "../render/page/document.tsx";
 import { Figure } from "../render/page/figure.tsx";
-import { type Column, PageTable } from "../render/page/table.tsx";
+import { type Column, Gauge, PageTable } from "../render/page/table.tsx";
 import { AboutBaseline, BaselineLine, SignatureLine } from "../render/sections/about.tsx";
 import { Dimensions, dimensionContents } from "../render/sections/dimensions.tsx";
 import { Findings } from "../render/sections/findings.tsx";
 import { Name, Swatch } from "../render/sections/key.tsx";
 import { Leaderboard, ScoreCell } from "../render/sections/leaderboard.tsx";
-import { scoreNames, scoreTitle } from "../render/standings.ts";
+import { RiskTopics, topicContents } from "../render/sections/topics.tsx";
+import {
+  bestLine,
+  leadersOf,
+  NOT_TRUSTED,
+  pairVerdict,
+  pairwiseNote,
+  scoreNames,
+  scoreTitle,
+  shortfalls,
+  standingOf,
+} from "../render/standings.ts";
 import { citingSettings, markFinderOf } from "../render/viewer/examples.ts";
 import { hasText, Viewer } from "../render/viewer/viewer.tsx";
-import type { Slice } from "../scoring/result.ts";
+import type { PairwiseDifference, Slice } from "../scoring/result.ts";
 
 export function analysisPage(content: ReportContent, charts: Charts): Promise<string> {
   const { result } = content;
   const shown = citingSettings(content);
   const { settings, overlap, note } = result;
   const explained = settings.map((setting, series) => ({ setting, shown: shown[series], series }));
-  const contents: [string, string][] = [["findings", "Findings"], ...dimensionContents(result)];
+  const contents: [string, string][] = [
+    ["findings", "Findings"],
+    ...dimensionContents(result),
+    ...topicContents(result),
+  ];
   if (settings.some(({ slices }) => slices.length > 0)) contents.push(["groups", "Groups"]);
   if (overlap) contents.push(["overlap", "Meaning"]);
   return renderPage({
@@ -40,12 +56,18 @@ export function analysisPage(content: ReportContent, charts: Charts): Promise<st
     body: (
       <>
         <Summary result={result} />
-        <BaselineLine baseline={result.baseline} />
+        <BaselineLine result={result} />
         {note && <p class="against">Note: {note}</p>}
         <Leaderboard result={result} />
+        <Pairwise result={result} />
         <Warnings warnings={result.warnings} />
-        <Findings title={`What gives ${settings.length > 1 ? "each" : "it"} away`} explained={explained} />
+        <Findings
+          title={`What gives ${settings.length > 1 ? "each" : "it"} away`}
+          result={result}
+          explained={explained}
+        />
         <Dimensions result={result} charts={charts} hasText={hasText(shown)} />
+        <RiskTopics result={result} />
         <Slices result={result} />
         {overlap && <OverlapSection overlap={overlap} chart={charts.overlap} />}
         <AboutBaseline result={result} hasText={hasText(shown)} />
@@ -58,49 +80,60 @@ export function analysisPage(content: ReportContent, charts: Charts): Promise<st
 
 /** Who is closest, and how far from people. */
 function Summary({ result }: { result: AnalysisResult }): VNode {
-  const { settings, partial } = result;
+  const { settings, partial, options } = result;
   const [best] = settings;
-  const { value, human, reason } = best.scores.overall;
-  if (value === null) {
+  if (best.scores.overall.value === null) {
     return (
       <Answer headline="No overall score">
-        <p>{sentence(reason)} What could be measured is below.</p>
+        <p>{sentence(best.scores.overall.reason)} What could be measured is below.</p>
       </Answer>
     );
   }
+  const name = (setting: SettingResult): VNode => <Name name={setting.name} series={settings.indexOf(setting)} />;
   const scored = settings.filter(({ rank }) => rank !== null);
-  const reaching = scored.filter(reachesPeople);
-  const isAlone = scored.length === 1;
-  const score = `${value.toFixed(1)} of 100${partial ? ` on ${counted(result.options.dimensions.length, "dimension")} of five` : ""}`;
+  const leaders = leadersOf(result);
+  const untrusted = settings.filter((setting) => setting.untrusted && setting !== best);
   return (
-    <Answer headline={headlineOf(result, scored)}>
+    <Answer headline={headlineOf(scored, leaders, name)} tone={best.untrusted ? "bad" : undefined}>
       <p>
-        {best.tiedWith.length === 0 ? "It" : <Name name={best.name} series={0} />} scores <b>{score}</b> for talking as
-        real people do.{" "}
-        {human && (
-          <>
-            People themselves score <b>{`${human.low.toFixed(1)} to ${human.high.toFixed(1)}`}</b> in a sample of that
-            size.{" "}
-          </>
-        )}
-        {human && !isAlone && reachLine(reaching)}
+        {leaders.length === 1 ? "It" : name(best)} {standingOf(best)}{" "}
+        {partial && `That is on ${counted(options.dimensions.length, "dimension")} of five. `}
+        {scored.length > 1 && reachLine(result)}
       </p>
+      {leaders.length > 2 && <p>{bestLine(result)}</p>}
+      {untrusted.map((setting) => (
+        <p>
+          {name(setting)} {standingOf(setting)}
+        </p>
+      ))}
     </Answer>
   );
 }
 
-function headlineOf({ settings }: AnalysisResult, scored: readonly SettingResult[]): ComponentChildren {
-  const [best] = scored;
-  const name = (setting: SettingResult): VNode => <Name name={setting.name} series={settings.indexOf(setting)} />;
+function headlineOf(
+  scored: readonly SettingResult[],
+  [best, ...tied]: readonly SettingResult[],
+  name: (setting: SettingResult) => VNode,
+): ComponentChildren {
+  if (!best)
+    return scored.length > 1 ? (
+      "No setting's scores can be trusted"
+    ) : (
+      <>
+        {name(scored[0])} is {NOT_TRUSTED}
+      </>
+    );
   if (scored.length === 1) {
-    if (!best.scores.overall.human) return <>{name(best)} has a score, but people have none to compare</>;
+    const { same, elsewhere } = shortfalls(best);
+    if (same === undefined && elsewhere === undefined)
+      return <>{name(best)} has a score, but people have none to compare</>;
+    if (same === 0) return <>{name(best)} reaches the range of real people</>;
     return (
       <>
-        {name(best)} {reachesPeople(best) ? "reaches the range of" : "falls short of"} real people
+        {name(best)} {elsewhere === 0 ? "scores as real people from elsewhere do" : "falls short of real people"}
       </>
     );
   }
-  const tied = scored.filter((setting) => best.tiedWith.includes(setting.name));
   if (tied.length === 0) return <>{name(best)} is closest to real people</>;
   return (
     <>
@@ -110,14 +143,65 @@ function headlineOf({ settings }: AnalysisResult, scored: readonly SettingResult
   );
 }
 
-function reachesPeople({ scores: { overall } }: SettingResult): boolean {
-  return overall.human ? overall.value >= overall.human.low : false;
+/** Which of the other settings reach either mark. */
+function reachLine({ settings }: AnalysisResult): string {
+  const labels = shortNames(settings.map(({ name }) => name));
+  const marks = settings.map((setting) => (setting.untrusted ? [] : Object.values(shortfalls(setting))));
+  if (marks[0].every((points) => points === undefined)) return "";
+  const reaching = labels.filter((_, series) => marks[series].includes(0));
+  if (reaching.length === 0) return "No setting reaches real people.";
+  return `${listed(reaching, "and", 3)} ${reaching.length > 1 ? "reach" : "reaches"} real people.`;
 }
 
-function reachLine(reaching: readonly SettingResult[]): string {
-  if (reaching.length === 0) return "No setting reaches the human range.";
-  const names = reaching.map(({ name }) => shortName(name));
-  return `${listed(names, "and", 3)} ${names.length > 1 ? "reach" : "reaches"} the human range.`;
+function Pairwise({ result }: { result: AnalysisResult }): VNode | null {
+  const { pairwise, settings } = result;
+  if (pairwise.length === 0) return null;
+  const reach = 1.05 * Math.max(1, ...pairwise.map(({ high }) => high));
+  const scale = { low: Math.min(-reach / 10, ...pairwise.map(({ low }) => 1.05 * low)), high: reach };
+  const side = (key: "first" | "second", title: string): Column<PairwiseDifference> => ({
+    title,
+    kind: key === "first" ? "name" : "text",
+    sortBy: (pair) => pair[key],
+    cell: (pair) => (
+      <>
+        <Swatch series={settings.findIndex(({ name }) => name === pair[key])} />
+        {pair[key]}
+      </>
+    ),
+  });
+  const columns: Column<PairwiseDifference>[] = [
+    side("first", "First"),
+    side("second", "Second"),
+    {
+      title: "Difference",
+      hint: "with its interval; the line is zero",
+      kind: "wide",
+      sortBy: ({ difference }) => difference,
+      cell: (pair) => {
+        const interval = `${signed(pair.low)} to ${signed(pair.high)}`;
+        return (
+          <>
+            {signed(pair.difference)} <small>({interval})</small>
+            <Gauge scale={scale} value={pair.difference} interval={pair} reference={0} description={interval} />
+          </>
+        );
+      },
+    },
+    { title: "p", hint: "adjusted", sortBy: ({ p }) => p, cell: ({ p }) => pText(p) },
+    {
+      title: "Verdict",
+      cell: (pair) => <span class={pair.differs ? undefined : "muted"}>{pairVerdict(pair, result)}</span>,
+    },
+  ];
+  const differing = pairwise.filter(({ differs }) => differs).length;
+  return (
+    <div id="pairwise">
+      <Fold summary={`Head to head: ${differing} of ${counted(pairwise.length, "pair")} beyond sampling noise`}>
+        <PageTable label="Differences between settings" columns={columns} rows={pairwise} />
+        <Notes lines={[pairwiseNote(result)]} />
+      </Fold>
+    </div>
+  );
 }
 
 type Row = Slice & { setting: string; series: number };
@@ -151,7 +235,7 @@ function Slices({ result }: { result: AnalysisResult }): VNode | null {
     ),
   });
   const lead =
-    "Each group is scored on its own against all the people. Small groups score lower, so read each against its grey band. " +
+    "Each group is scored on its own against the people that its whole setting is nearest to. Small groups score lower, so read each against its grey band. " +
     `A group of under ${LEAST_CONVERSATIONS} conversations has no score.`;
   return (
     <PageSection id="groups" title="By group" lead={lead}>
@@ -214,7 +298,7 @@ function OverlapSection({ overlap, chart }: { overlap: Overlap; chart: Chart | u
       {measured.length > 0 && <PageTable label="Semantic distances" columns={COLUMNS} rows={measured} />}
       <Notes
         lines={[
-          `Distances by ${overlap.model}; lower is closer. In brackets is the distance of people from other people.`,
+          `Distances from ${overlap.baseline}, by ${overlap.model}; lower is closer. In brackets is the distance of people from other people.`,
           ...overlap.settings.map(
             (setting) => "reason" in setting && `Not measured for ${setting.name}: ${setting.reason}.`,
           ),

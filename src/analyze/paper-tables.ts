@@ -1,9 +1,15 @@
-import type { AnalysisResult } from "../findings/analysis.ts";
-import { counted } from "../io/wording.ts";
+import type { AnalysisResult, SettingResult } from "../findings/analysis.ts";
+import { counted, listed } from "../io/wording.ts";
 import { escapeMarkdown, markdownTable } from "../render/markdown.ts";
+import { pText, signed } from "../render/numbers.ts";
 import { oneLine } from "../render/printable.ts";
 import {
   marginText,
+  NOT_TRUSTED,
+  otherOveralls,
+  outsidersOf,
+  pairVerdict,
+  pairwiseNote,
   placeInColumn,
   rangeText,
   rankText,
@@ -44,50 +50,90 @@ export function leaderboardLatex(result: AnalysisResult): string {
     best: (text) => `\\textbf{${text}}`,
     second: (text) => `\\underline{${text}}`,
   });
-  const line = (cells: readonly string[]): string => `${cells.join(" & ")} \\\\`;
+  const alignment = `ll${"r".repeat(head.length - 2)}`;
+  return latexPreamble(result) + latexTable(alignment, head, rows, captionOf(result), "psifi");
+}
+
+/** A float cannot run over a page. */
+const ROWS_A_PAGE = 36;
+
+export function pairwiseLatex(result: AnalysisResult): string {
+  const head = ["First", "Second", "Difference", "95\\% interval", "$p$", "Verdict"];
+  const rows = result.pairwise.map((pair) => [
+    ...[pair.first, pair.second].map(escapeLatex),
+    ...[`$${signed(pair.difference)}$`, `$${signed(pair.low)}$ to $${signed(pair.high)}$`, `$${pText(pair.p)}$`],
+    pairVerdict(pair, result),
+  ]);
+  const tables = Array.from({ length: Math.ceil(rows.length / ROWS_A_PAGE) }, (_, page) => {
+    const caption = page > 0 ? "Differences between settings, continued." : pairwiseNote(result);
+    const own = rows.slice(page * ROWS_A_PAGE, (page + 1) * ROWS_A_PAGE);
+    return latexTable("llrrrl", head, own, caption, `psifi-pairwise${page > 0 ? `-${page + 1}` : ""}`);
+  });
+  return latexPreamble(result) + tables.join("\n");
+}
+
+function latexPreamble({ signature }: AnalysisResult): string {
+  return `% Needs \\usepackage{booktabs,graphicx}.\n% ${oneLine(signature)}\n`;
+}
+
+/** The cells are LaTeX already. A table wider than the text is shrunk to fit. */
+function latexTable(alignment: string, head: string[], rows: string[][], caption: string, label: string): string {
+  // A row that opens with [ or * would be read as part of the line break before it.
+  const line = (cells: readonly string[]): string => `${cells.join(" & ").replace(/^[[*]/, "{$&}")} \\\\`;
   return [
-    "% Needs \\usepackage{booktabs,graphicx}.",
-    `% ${oneLine(result.signature)}`,
     "\\begin{table*}",
     "\\centering",
-    "\\resizebox{\\textwidth}{!}{%",
-    `\\begin{tabular}{ll${"r".repeat(head.length - 2)}}`,
+    "\\resizebox{\\ifdim\\width>\\textwidth\\textwidth\\else\\width\\fi}{!}{%",
+    `\\begin{tabular}{${alignment}}`,
     ...["\\toprule", line(head), "\\midrule", ...rows.map(line), "\\bottomrule"],
     "\\end{tabular}}",
-    `\\caption{${escapeLatex(captionOf(result))}}`,
-    "\\label{tab:psifi}",
+    `\\caption{${escapeLatex(caption)}}`,
+    `\\label{tab:${label}}`,
     "\\end{table*}\n",
   ].join("\n");
 }
 
 function cellsOf(result: AnalysisResult, markup: Markup): { head: string[]; rows: string[][] } {
+  const { settings, baselines } = result;
   const names = scoreNames(result);
-  const isMatched = result.settings.some(({ matched }) => matched);
+  const optional: [title: string, cell: (setting: SettingResult) => string | false | undefined][] = [
+    ["Matched", ({ matched }) => matched?.overall.toFixed(1)],
+    ["Elsewhere", ({ elsewhere }) => elsewhere.low !== null && rangeText(elsewhere)],
+    ["Nearest", ({ nearest }) => baselines.length > 1 && nearest],
+    ["Others", otherOveralls],
+  ];
+  const extras = optional.filter(([, cell]) => settings.some(cell));
   const head = ["Rank", "Setting", "n", ...names.map((name) => scoreTitle(name, result)), "Human range"];
-  const rows = result.settings.map((setting) => {
-    const { name, conversations, scores, matched } = setting;
+  const rows = settings.map((setting) => {
+    const { name, conversations, scores, untrusted } = setting;
     const scoreCells = names.map((column) => {
       const score = scores[column];
       if (score.value === null) return markup.text("–");
       return `${markup[placeInColumn(setting, column, result) ?? "text"](score.value.toFixed(1))} ${markup.text(`±${marginText(score)}`)}`;
     });
     const { human } = scores.overall;
-    const last = [human ? rangeText(human) : "–", ...(isMatched ? [matched?.overall.toFixed(1) ?? "–"] : [])];
+    const last = [human ? rangeText(human) : "–", ...extras.map(([, cell]) => cell(setting) || "–")];
     return [
-      ...[rankText(setting), name, String(conversations)].map(markup.text),
+      ...[rankText(setting), untrusted ? `${name} (${NOT_TRUSTED})` : name, String(conversations)].map(markup.text),
       ...scoreCells,
       ...last.map(markup.text),
     ];
   });
-  return { head: isMatched ? [...head, "Matched"] : head, rows };
+  return { head: [...head, ...extras.map(([title]) => title)], rows };
 }
 
 function captionOf(result: AnalysisResult): string {
-  const { baseline, settings } = result;
+  const { baselines, settings } = result;
+  const people = baselines.map(({ name, conversations }) => `${name} (${counted(conversations, "conversation")})`);
   return [
-    `Similarity to ${baseline.name} (${counted(baseline.conversations, "conversation")}), from 0 to 100, ± 1.96 bootstrap standard errors.`,
-    ...(settings.length > 1 ? ["The best in a column is bold and the second underlined."] : []),
+    `Similarity to ${people.length > 1 ? "the nearest of " : ""}${listed(people)}, from 0 to 100, ± 1.96 bootstrap standard errors.`,
+    settings.length > 1 && "The best in a column is bold and the second underlined.",
     `The human range is the 5th to 95th percentile of people's ${result.partial ? "partial mean" : "overall score"} at the same size and length.`,
+    outsidersOf(result).length > 0 &&
+      "Elsewhere is the lowest and highest score of real people from outside the baseline.",
+    people.length > 1 && "Others gives the score against the rest of the baseline.",
     ...standingNotes(result),
-  ].join(" ");
+  ]
+    .filter(Boolean)
+    .join(" ");
 }

@@ -2,7 +2,7 @@ import type { VNode } from "preact";
 import { listed } from "../io/wording.ts";
 import { type Charts, drawCharts } from "../render/charts/charts.ts";
 import { csvTable, dataFiles, type ReportContent, type ReportFile } from "../render/csv-tables.ts";
-import { Answer, Notes, PageSection, Warnings } from "../render/page/blocks.tsx";
+import { Answer, Fold, Notes, PageSection, Warnings } from "../render/page/blocks.tsx";
 import { renderPage } from "../render/page/document.tsx";
 import { type Column, Gauge, PageTable } from "../render/page/table.tsx";
 import { AboutBaseline, BaselineLine, SignatureLine } from "../render/sections/about.tsx";
@@ -10,11 +10,23 @@ import { Dimensions, dimensionContents } from "../render/sections/dimensions.tsx
 import { Findings } from "../render/sections/findings.tsx";
 import { Name } from "../render/sections/key.tsx";
 import { Leaderboard } from "../render/sections/leaderboard.tsx";
-import { citingSettings, markFinderOf } from "../render/viewer/examples.ts";
+import { RiskTopics, topicContents } from "../render/sections/topics.tsx";
+import { markFinderOf } from "../render/viewer/examples.ts";
 import { hasText, Viewer } from "../render/viewer/viewer.tsx";
-import { isRate } from "./limits.ts";
-import type { Change, CheckResult, RegressionTest } from "./result.ts";
-import { changeCells, limitLine, outcomeLine, scopeLine, testNotes, titleOf } from "./text.ts";
+import { isRate, rateNamed } from "./limits.ts";
+import { Movements, readMovements } from "./page-movements.tsx";
+import type { Change, ChangeOutcome, CheckResult, RegressionTest } from "./result.ts";
+import {
+  changeCells,
+  limitLine,
+  outcomeLine,
+  runNames,
+  scopeLine,
+  shownChanges,
+  testNotes,
+  titleOf,
+  verdictPhrase,
+} from "./text.ts";
 
 /** `given` is an analysis of the settings "old" (if there is one) and "new". */
 export async function checkFiles(check: CheckResult, given: ReportContent): Promise<ReportFile[]> {
@@ -35,20 +47,37 @@ function oldThenNew(content: ReportContent): ReportContent {
 }
 
 function changesCsv({ changes }: RegressionTest): string {
-  const rows = Object.entries(changes).map(([name, { old, new: next, change, p, verdict, detectable, moved }]) => [
-    name,
-    old,
-    next,
-    change.value,
-    change.low,
-    change.high,
-    p,
-    verdict,
-    detectable,
-    moved,
-  ]);
+  const rows = Object.entries(changes).map(
+    ([name, { old, new: next, change, p, verdict, detectable, moved, outcome, offset }]) => [
+      name,
+      old,
+      next,
+      change.value,
+      change.low,
+      change.high,
+      p,
+      verdict,
+      detectable,
+      moved,
+      outcome,
+      offset,
+    ],
+  );
   return csvTable(
-    ["figure", "old", "new", "change", "change_low", "change_high", "p", "verdict", "detectable", "moved"],
+    [
+      "figure",
+      "old",
+      "new",
+      "change",
+      "change_low",
+      "change_high",
+      "p",
+      "verdict",
+      "detectable",
+      "moved",
+      "outcome",
+      "offset",
+    ],
     rows,
   );
 }
@@ -56,29 +85,43 @@ function changesCsv({ changes }: RegressionTest): string {
 /** `result` is an analysis of the old run, if there is one, and then the new. */
 function checkPage(check: CheckResult, content: ReportContent, charts: Charts): Promise<string> {
   const { result } = content;
-  const shown = citingSettings(content);
+  const { shown, movements } = readMovements(check, content);
+  const names = runNames(check);
   const { test, limits, old, note } = check;
   const series = result.settings.length - 1;
   const explained = [{ setting: result.settings[series], shown: shown[series], series }];
+  const told = movements.flatMap(({ findings }) => findings);
   return renderPage({
     title: `psifi check ${check.passed ? "passed" : "failed"}: ${check.new.name}`,
     kind: old ? "Before and after" : "A run against fixed limits",
-    contents: [["scores", "Scores"], ["findings", "Findings"], ...dimensionContents(result), ["baseline", "Baseline"]],
+    contents: [
+      ...(movements.length > 0 ? [["moved", "Evidence"] as const] : []),
+      ["scores", "Scores"],
+      ["findings", "Findings"],
+      ...dimensionContents(result),
+      ...topicContents(result),
+      ["baseline", "Baseline"],
+    ],
     body: (
       <>
         <Answer headline={headlineOf(check)} tone={check.passed ? "good" : "bad"}>
           {check.failures.map((failure) => (
             <p>{titled(failure, check)}</p>
           ))}
+          {!check.passed && movements.some(({ change }) => change.verdict === "regressed") && (
+            <p>
+              <a href="#moved">See the evidence</a>
+            </p>
+          )}
           {check.updated && <p>{outcomeLine(check)}</p>}
         </Answer>
         <p class="against">
-          {old && (
+          {names.old && (
             <>
-              Old run: <Name name={old.name} series={0} />.{" "}
+              Old run: <Name name={names.old} series={0} />.{" "}
             </>
           )}
-          New run: <Name name={check.new.name} series={series} />. {scopeLine(check)}
+          New run: <Name name={names.new} series={series} />. {scopeLine(check)}
         </p>
         {note && <p class="against">Note: {note}</p>}
         {test && <Changes check={check} test={test} />}
@@ -88,16 +131,24 @@ function checkPage(check: CheckResult, content: ReportContent, charts: Charts): 
           ))}
         </ul>
         <Warnings warnings={check.warnings} />
+        <Notes lines={check.notices.map((notice) => `Note: ${notice}`)} />
+        <Movements check={check} movements={movements} shown={shown} />
         <PageSection
           id="scores"
           title="How far from people"
           lead={old && "Each run on all its own conversations and turns, which may be more than were tested."}
         >
-          <BaselineLine baseline={check.baseline} />
+          <BaselineLine result={result} />
           <Leaderboard result={result} isRanked={false} />
         </PageSection>
-        <Findings title="What gives the new run away" explained={explained} />
+        <Findings
+          title={`What ${told.length > 0 ? "else " : ""}gives the new run away`}
+          result={result}
+          explained={explained}
+          except={told}
+        />
         <Dimensions result={result} charts={charts} hasText={hasText(shown)} readFirst={series} />
+        <RiskTopics result={result} />
         <AboutBaseline result={result} hasText={hasText(shown)} />
         <Viewer settings={shown} findMarks={markFinderOf(content)} />
       </>
@@ -108,16 +159,18 @@ function checkPage(check: CheckResult, content: ReportContent, charts: Charts): 
 
 function headlineOf(check: CheckResult): string {
   const changes = Object.entries(check.test?.changes ?? {});
-  const withVerdict = (wanted: string): string =>
-    listed(changes.filter(([, { verdict }]) => verdict === wanted).map(([name]) => titleOf(name, check)));
-  const [regressed, improved] = [withVerdict("regressed"), withVerdict("improved")];
-  if (regressed) return `Failed: ${regressed} regressed`;
-  if (check.turnsReached?.passed === false) return "Failed: the conversations are cut short";
-  if (!check.passed) return "Failed: a fixed limit is broken";
-  if (improved) return `Passed: ${improved} improved`;
-  return check.test
-    ? "Passed: no detectable change"
-    : `Passed: ${check.limits.length > 0 ? "within its limits" : "nothing was compared"}`;
+  const withOutcome = (wanted: ChangeOutcome): string =>
+    listed(changes.filter(([, { outcome }]) => outcome === wanted).map(([name]) => titleOf(name, check)));
+  const verdict = verdictPhrase(check);
+  if (withOutcome("regressed")) return `${verdict}: ${withOutcome("regressed")} regressed`;
+  if (check.turnsReached?.passed === false) return `${verdict}: the conversations are cut short`;
+  if (!check.passed)
+    return check.limits.some(({ passed }) => !passed) ? `${verdict}: a fixed limit is broken` : verdict;
+  if (!check.test) return `${verdict}: ${check.limits.length > 0 ? "within its limits" : "nothing was compared"}`;
+  if (verdict.includes(":")) return verdict;
+  const outcomes = ["improved", "fell, within tolerance", "rose, within tolerance", "rose"] as const;
+  const outcome = outcomes.find(withOutcome);
+  return `${verdict}: ${outcome ? `${withOutcome(outcome)} ${outcome}` : "no detectable change"}`;
 }
 
 /** A failure opens with its figure's name as options spell it. */
@@ -131,9 +184,10 @@ type Row = Change & { name: string; cells: string[] };
 
 /** Each tested figure, with its change drawn on one scale around zero. */
 export function Changes({ check, test }: { check: CheckResult; test: RegressionTest }): VNode {
-  const rows = Object.entries(test.changes).map(
+  const rows = shownChanges(test).map(
     ([name, change]): Row => ({ ...change, name, cells: changeCells(name, change, check) }),
   );
+  const quiet = rows.filter(({ name, outcome }) => isRate(name) && outcome === "no detectable change");
   const reach = 1.05 * Math.max(1, ...rows.flatMap(({ change }) => [-change.low, change.high]));
   const columns: Column<Row>[] = [
     {
@@ -156,7 +210,7 @@ export function Changes({ check, test }: { check: CheckResult; test: RegressionT
         <>
           <span class="reading">
             {value} <small>({interval})</small>
-            {isRate(name) && <small class="remark">lower is better</small>}
+            {rateNamed(name)?.regression === "rise" && <small class="remark">lower is better</small>}
           </span>
           <Gauge
             scale={{ low: -reach, high: reach }}
@@ -173,12 +227,17 @@ export function Changes({ check, test }: { check: CheckResult; test: RegressionT
     {
       title: "Verdict",
       kind: "text",
-      cell: ({ verdict }) => <span class={`verdict ${TONES[verdict]}`}>{verdict}</span>,
+      cell: ({ verdict, outcome }) => <span class={`verdict ${TONES[verdict]}`}>{outcome}</span>,
     },
   ];
   return (
     <div id="changes">
-      <PageTable label="Changes" columns={columns} rows={rows} />
+      <PageTable label="Changes" columns={columns} rows={rows.filter((row) => !quiet.includes(row))} />
+      {quiet.length > 0 && (
+        <Fold summary={`No detectable change: ${quiet.map(({ cells: [title] }) => title).join(" · ")}`}>
+          <PageTable label="Rates with no detectable change" columns={columns} rows={quiet} />
+        </Fold>
+      )}
       <Notes lines={testNotes(test, check)} />
     </div>
   );

@@ -2,22 +2,37 @@ import type { AnalysisResult } from "../findings/analysis.ts";
 import type { Entry, Population } from "../fingerprint/population.ts";
 import { keptTurns, MARKER_KINDS } from "../instruments/measurements.ts";
 import type { Lexicons, Method } from "../instruments/methods/method.ts";
-import { LABEL_CLASSES, LABEL_KINDS } from "../transcripts/labels.ts";
+import type { LabelSet } from "../transcripts/labels.ts";
+import { LABEL_CLASSES, LABEL_KINDS, LABEL_SET_NAMES, LABEL_SETS } from "../transcripts/labels.ts";
 import type { Charts } from "./charts/charts.ts";
 import { chartFiles } from "./charts/draw.ts";
+import { membersOf } from "./charts/panels.ts";
 import { type Cell, toCsv } from "./csv.ts";
 
-const LABEL_COLUMNS = LABEL_KINDS.flatMap((kind) => LABEL_CLASSES[kind].map((label) => ({ kind, label })));
+/** A column for each class of some label sets. */
+function labelColumns(sets: readonly LabelSet[]): { kind: LabelSet; label: string }[] {
+  return sets.flatMap((kind) => LABEL_SETS[kind].map((label) => ({ kind, label })));
+}
 
-function turnsCsv({ baseline, settings }: AnalysisResult): string {
+/** The sets that enter no score, where the labeler gave them. Their columns come after all others. */
+function unscoredSets({ settings }: AnalysisResult): LabelSet[] {
+  return LABEL_SET_NAMES.filter((set) => !(set in LABEL_CLASSES) && settings.some(({ stats }) => stats[set]));
+}
+
+function turnsCsv(result: AnalysisResult): string {
   const head = ["population", "name", "turn", "conversations", "words_per_message", "words_per_sentence"];
-  const rows = [baseline, ...settings].flatMap((population) =>
-    population.stats.byTurn.map((turn) => [
-      ...[population === baseline ? "baseline" : "setting", population.name, turn.turn, turn.conversations],
-      ...[turn.wordsPerMessage, turn.wordsPerSentence, ...LABEL_COLUMNS.map(({ kind, label }) => turn[kind]?.[label])],
-    ]),
+  const columns = labelColumns([...LABEL_KINDS, ...unscoredSets(result)]);
+  const [baseline, ...others] = membersOf(result);
+  const populations = { baseline: [baseline], setting: result.settings, "other baseline": others };
+  const rows = Object.entries(populations).flatMap(([population, own]) =>
+    own.flatMap(({ name, stats }) =>
+      stats.byTurn.map((turn) => [
+        ...[population, name, turn.turn, turn.conversations, turn.wordsPerMessage, turn.wordsPerSentence],
+        ...columns.map(({ kind, label }) => turn[kind]?.[label]),
+      ]),
+    ),
   );
-  return csvTable([...head, ...LABEL_COLUMNS.map(({ kind, label }) => `${kind}_${label}_percent`)], rows);
+  return csvTable([...head, ...columns.map(({ kind, label }) => `${kind}_${label}_percent`)], rows);
 }
 
 /** To four decimals; `result.json` has them all. */
@@ -33,10 +48,14 @@ const COUNTS = ["words", "sentences", ...MARKER_KINDS] as const;
 /** A row a conversation: its whole size and MTLD, then its counts over the turns that `turns.csv` lists. */
 function conversationsCsv({ result, settings, method }: ReportContent): string {
   const fields = [...new Set(result.settings.flatMap(({ slices }) => slices.map(({ field }) => field)))];
+  const unscored = unscoredSets(result);
+  const titles = (sets: readonly LabelSet[]): string[] =>
+    labelColumns(sets).map(({ kind, label }) => `${kind}_${label}`);
   const head = [
     ...["setting", "conversation", "profile", "all_turns", "all_words", "all_mtld", "turns", "mtld", ...COUNTS],
-    ...LABEL_COLUMNS.map(({ kind, label }) => `${kind}_${label}`),
+    ...titles(LABEL_KINDS),
     ...fields.map((field) => `by_${field}`),
+    ...titles(unscored),
   ];
   const rows = settings.flatMap(({ name, conversations }, index) => {
     const cut = result.settings[index].stats.byTurn.length;
@@ -44,8 +63,13 @@ function conversationsCsv({ result, settings, method }: ReportContent): string {
       const { id, profile } = entry.original ?? entry;
       const turns = keptTurns(entry, cut);
       const row: Cell[] = [name, id, profile, entry.patientTurns, entry.words, entry.mtld, turns];
-      row.push(method.dimensions.diversity.mtldOf(entry, cut), ...countsOf(entry, turns));
+      row.push(
+        method.dimensions.diversity.mtldOf(entry, cut),
+        ...countsOf(entry, turns),
+        ...labelCounts(entry, turns, LABEL_KINDS),
+      );
       for (const field of fields) row.push(Object.hasOwn(entry.metadata ?? {}, field) ? entry.metadata?.[field] : null);
+      row.push(...labelCounts(entry, turns, unscored));
       return row;
     });
   });
@@ -58,14 +82,18 @@ function asCsv(cell: Cell): Cell {
 }
 
 function countsOf({ turns: arrays }: Entry, turns: number): Cell[] {
-  const counts: Cell[] = COUNTS.map((name) => {
+  return COUNTS.map((name) => {
     let total = 0;
     for (let turn = 0; turn < turns; turn++) total += arrays[name][turn];
     return total;
   });
-  for (const [kind, classes] of Object.entries(LABEL_CLASSES)) {
+}
+
+function labelCounts({ turns: arrays }: Entry, turns: number, sets: readonly LabelSet[]): Cell[] {
+  const counts: Cell[] = [];
+  for (const kind of sets) {
     const labels = arrays[kind]?.slice(0, turns).filter((label) => label !== null) ?? [];
-    const byClass = classes.map(() => 0);
+    const byClass = LABEL_SETS[kind].map(() => 0);
     for (const label of labels) byClass[label]++;
     counts.push(...byClass.map((count) => (labels.length > 0 ? count : null)));
   }

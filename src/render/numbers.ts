@@ -1,3 +1,4 @@
+import { formatP } from "../io/wording.ts";
 import type { Tokens } from "../llm/usage.ts";
 import type { Estimate } from "../stats/bootstrap.ts";
 /** How figures are written, the same in every page, table and terminal. */
@@ -18,4 +19,9 @@ export const plain = (value: number): string => value.toFixed(1);
 export function estimateText({ value, low, high }: Estimate, format = plain): string {
   if (value === null) return "-";
   return low === null || high === null ? format(value) : `${format(value)} (${format(low)} to ${format(high)})`;
+}
+
+/** A p-value from a formula can be as good as 0, which "0.0000" would overstate. */
+export function pText(p: number): string {
+  return p < 0.001 ? "<0.001" : formatP(p);
 }

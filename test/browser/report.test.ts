@@ -1,4 +1,4 @@
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
@@ -6,15 +6,17 @@ import { afterAll, expect, onTestFinished, test } from "vitest";
 import { check } from "../../src/check/check.ts";
 import { styleOf } from "../../src/render/charts/theme.ts";
 import { embeddings, freshCache, scriptedServer } from "../llm/server.ts";
-import { AGAINST_PEOPLE, people, setting } from "../people.ts";
+import { rewritten, setting } from "../people.ts";
+import { AGAINST_PATIENTS, patients } from "../render/patients.ts";
 import { AWKWARD, AWKWARD_NAMES, MARKUP, report, THREE, written } from "../render/run.ts";
 import { launchChromium } from "./chromium.ts";
+import { openEveryExample } from "./examples.ts";
 
 const PHONE = { viewport: { width: 360, height: 740 } };
 const SOON = { timeout: 30_000 };
 const folder = mkdtempSync(join(tmpdir(), "psifi-browser-"));
 const browser = await launchChromium();
-const three = await report([...THREE, setting("tiny", people(3))]);
+const three = await report([...THREE, setting("tiny", patients(3))]);
 
 afterAll(async () => {
   await browser.close();
@@ -64,15 +66,15 @@ test("rows highlight their settings in every chart, by mouse and keyboard", asyn
       return charts.filter((chart) => [...chart.querySelectorAll(marks)].some(isLit)).length;
     }, styleOf(series).colour);
   const lit = () => Promise.all([0, 1, 2].map(chartsWhereLit));
-  expect(await lit()).toEqual([6, 6, 6]);
+  expect(await lit()).toEqual([7, 7, 7]);
   await page.locator("#leaderboard tbody tr", { hasText: "dashing" }).locator(".wide").click();
-  await expect.poll(lit, SOON).toEqual([0, 6, 0]);
+  await expect.poll(lit, SOON).toEqual([0, 7, 0]);
   const wordy = page.locator("#leaderboard").getByRole("button", { name: "wordy" });
   await wordy.press("Enter");
-  await expect.poll(lit, SOON).toEqual([0, 6, 6]);
+  await expect.poll(lit, SOON).toEqual([0, 7, 7]);
   expect(await wordy.getAttribute("aria-pressed")).toBe("true");
-  await page.getByRole("button", { name: "Show all" }).first().click();
-  await expect.poll(lit, SOON).toEqual([6, 6, 6]);
+  await page.locator("#leaderboard").getByRole("button", { name: "Show all" }).click();
+  await expect.poll(lit, SOON).toEqual([7, 7, 7]);
 });
 
 test("marker tabs switch by mouse and arrow keys", async () => {
@@ -89,13 +91,13 @@ test("marker tabs switch by mouse and arrow keys", async () => {
 
 test("a finding opens its example, with labels and markers, and the keyboard moves on and closes it", async () => {
   const page = await open(three);
-  const { title, examples } = three.result.settings[1].findings[0];
+  const { title, examples } = three.result.settings[1].findings.find(({ kind }) => kind === "em-dashes");
   const [{ conversation, turn }] = examples;
   const message = THREE[1].conversations.find(({ id }) => id === conversation).messages[2 * turn - 1];
   await page.locator(".findings summary", { hasText: "dashing" }).press("Enter");
   const example = page
     .locator(".findings", { hasText: "dashing" })
-    .locator("li", { hasText: title })
+    .locator(".cards > li", { hasText: title })
     .getByRole("button", { name: "Example 1" });
   await example.press("Enter");
 
@@ -107,10 +109,18 @@ test("a finding opens its example, with labels and markers, and the keyboard mov
     expect.stringMatching(/^\d+ words$/),
   ]);
   expect(await current.locator("mark.absolutist").first().textContent()).toBe("never");
+  expect(await current.locator("mark.cited").allTextContents()).toEqual(["—"]);
+  expect(await page.locator("#viewer h2").textContent()).toBe(title);
   const picked = () => page.getByLabel("Conversation", { exact: true }).inputValue();
   expect(await picked()).toBe(`${conversation} (cited)`);
+  await page.getByRole("button", { name: "Next conversation" }).click();
+  expect(await picked()).toBe(`${examples[1].conversation} (cited)`);
   await page.keyboard.press("ArrowRight");
-  expect(await picked()).not.toBe(`${conversation} (cited)`);
+  expect(await current.locator("small").textContent()).toContain(`turn ${examples[2].turn}`);
+  await page.locator("#viewer h2").click();
+  await page.keyboard.press("ArrowRight");
+  expect(await picked()).not.toContain("(cited)");
+  expect(await current.count()).toBe(0);
   await page.keyboard.press("Escape");
   expect(await page.locator("#viewer").isVisible()).toBe(false);
   expect(await example.evaluate((button) => button === document.activeElement)).toBe(true);
@@ -136,6 +146,9 @@ test("a chart's menu saves PNG, SVG with its legend, and the spec", async () => 
     await page.locator("#nep").getByRole("button", { name: format }).click();
     return readFileSync(await (await download).path());
   };
+  await page.locator("#nep .menu summary").click();
+  await page.keyboard.press("Escape");
+  expect(await page.locator("#nep .menu[open]").count()).toBe(0);
   expect((await save("PNG")).toString("latin1", 1, 4)).toBe("PNG");
   expect(String(await save("SVG"))).toContain(">dashing<");
   expect(JSON.parse(await save("Vega-Lite"))).toEqual(JSON.parse(three.files["charts/nep.vl.json"]));
@@ -145,7 +158,7 @@ test("with scripts off, and in print, every chart is there and no dead control i
   const [still, printed] = [await open(three, { javaScriptEnabled: false }), await open(three)];
   await printed.emulateMedia({ media: "print", colorScheme: "dark" });
   for (const page of [still, printed]) {
-    expect(await page.locator(".chart svg.marks:visible").count()).toBe(6);
+    expect(await page.locator(".chart svg.marks:visible").count()).toBe(7);
     expect(await page.locator("#markers .still").textContent()).toMatch(/Combined.*Non-fluency/);
     expect(await page.locator("[data-read]:visible, [role=tab]:visible, .menu:visible").count()).toBe(0);
   }
@@ -173,7 +186,7 @@ test("15 settings with long names and a semantic map fit a phone, as does a chec
   const vectorOf = (text) => [..."aeiost"].map((letter) => text.split(letter).length);
   const { baseUrl } = await scriptedServer(({ body }) => embeddings(body.input.map(vectorOf)));
   const many = Array.from({ length: 15 }, (_, seed) =>
-    setting(`${"long_name_".repeat(6)}${seed}`, people(6 + seed, { seed })),
+    setting(`${"long_name_".repeat(6)}${seed}`, patients(6 + seed, { seed })),
   );
   const page = await open(await report(many, { embeddings: baseUrl, embeddingModel: "letters" }), PHONE);
   await page.getByText("How many conversations reach each turn").click();
@@ -182,9 +195,93 @@ test("15 settings with long names and a semantic map fit a phone, as does a chec
   expect(await sidewaysScroll(page)).toBe(0);
 
   const checked = await open(
-    await written((out) => check(THREE[2], { ...AGAINST_PEOPLE, against: THREE[0], out })),
+    await written((out) => check(THREE[2], { ...AGAINST_PATIENTS, against: THREE[0], out })),
     PHONE,
   );
   expect(await checked.locator("h1").textContent()).toMatch(/^Failed/);
   expect(await sidewaysScroll(checked)).toBe(0);
+});
+
+test("where ids repeat across files, every example opens in the conversation that has its words", async () => {
+  const habits = (text, turn) => (turn % 2 ? `You know what, ${text} — *sighs* Thank you, maybe.` : text);
+  const runs = [patients(20, { seed: 5 }), rewritten(patients(20, { seed: 6, words: 90 }), habits)];
+  const inputs = join(folder, "runs");
+  mkdirSync(inputs);
+  for (const [index, run] of runs.entries()) {
+    writeFileSync(join(inputs, `${index}.jsonl`), run.map((each) => JSON.stringify(each)).join("\n"));
+  }
+  const repeated = await report([inputs]);
+  const counts = await openEveryExample(await open(repeated), repeated.result, (_, { conversation, turn }) =>
+    runs.map((run) => run.find(({ id }) => id === conversation).messages[2 * turn - 1].content),
+  );
+  expect(repeated.result.settings[0].conversations).toBe(40);
+  expect(counts.marked).toBeGreaterThanOrEqual(12);
+});
+
+test("a faded line takes neither a tooltip nor a click", async () => {
+  const page = await open(three);
+  const points = page.locator(`[data-name=length-by-turn] .live .mark-symbol [fill="${styleOf(2).colour}"]`);
+  await points.nth(2).scrollIntoViewIfNeeded();
+  const { x, y, width, height } = await points.nth(2).boundingBox();
+  await page.locator("#length .legend").getByRole("button", { name: "near" }).click();
+  await expect.poll(() => points.count(), SOON).toBe(0);
+  await page.mouse.click(x + width / 2, y + height / 2);
+  expect(await page.locator("#viewer:visible, #vg-tooltip-element.visible").count()).toBe(0);
+});
+
+test("one switch changes who the people are in every chart", async () => {
+  const panel = await report([THREE[0]], { baseline: undefined, labeler: undefined });
+  const page = await open(panel);
+  const other = panel.result.baselines.find(({ name }) => name !== panel.result.baseline.name);
+  const line = () => page.locator('#nep .live .mark-line [stroke-width="3"]').first().getAttribute("d");
+  const bars = () => page.locator("[data-name=length] .live").textContent();
+  const before = await line();
+  expect(await bars()).toContain(panel.result.baseline.stats.wordsPerMessage.toFixed(1));
+  await page.locator("#markers").getByLabel("People").first().selectOption(other.name);
+  await expect.poll(bars, SOON).toContain(other.stats.wordsPerMessage.toFixed(1));
+  await expect.poll(line, SOON).not.toBe(before);
+  expect(await page.locator("#nep select").inputValue()).toBe(other.name);
+});
+
+test("on a phone the viewer shows whole names, starts a long turn at its top, and closes on Back", async () => {
+  const name = `${"a-long-name-".repeat(6)}end`;
+  const page = await open(await report([setting(name, patients(8, { words: 500 }))]), PHONE);
+  const example = page.locator(".cards > li", { hasText: "Talks too much" }).getByRole("button").first();
+  await example.click();
+  const names = page.locator("#viewer .names");
+  expect(await names.textContent()).toContain(name);
+  expect(await names.evaluate((line) => line.clientHeight > 0 && line.scrollWidth <= line.clientWidth)).toBe(true);
+  const [turn, list] = await Promise.all(
+    ["[aria-current]", ".messages"].map((part) => page.locator(`#viewer ${part}`).boundingBox()),
+  );
+  expect(turn.height).toBeGreaterThan(list.height);
+  expect(turn.y).toBeGreaterThanOrEqual(list.y);
+  expect(turn.y).toBeLessThan(list.y + list.height / 3);
+
+  await page.evaluate(() => history.back());
+  await expect.poll(() => page.locator("#viewer").isVisible(), SOON).toBe(false);
+  expect(page.url()).toMatch(/report\.html$/);
+  await example.click();
+  await page.getByRole("button", { name: "Close" }).click();
+  await expect.poll(() => page.evaluate(() => navigation.canGoForward), SOON).toBe(true);
+});
+
+test("a check shows old beside new for one profile, and its charts open the new run", async () => {
+  const [old, next] = [30, 150].map((words) => patients(12, { profiles: 12, words }));
+  const options = { ...AGAINST_PATIENTS, against: setting("before", old) };
+  const page = await open(await written((out) => check(setting("after", next), { ...options, out })));
+  const row = page.locator("#moved tbody tr").first();
+  const profile = await row.locator("th").textContent();
+  await row.getByRole("button", { name: "Read side by side" }).click();
+  const firstTurn = page.locator("#viewer .pair:has(.patient)").first().locator(".patient p");
+  expect(await firstTurn.allTextContents()).toEqual(
+    [old, next].map((run) => run.find((each) => each.profile === profile).messages[1].content),
+  );
+  const [left, right] = await Promise.all([0, 1].map((side) => firstTurn.nth(side).boundingBox()));
+  expect(right.y).toBe(left.y);
+  expect(right.x).toBeGreaterThan(left.x + left.width);
+
+  await page.keyboard.press("Escape");
+  await page.locator("#nep").getByRole("button", { name: "read the conversations" }).click();
+  expect(await page.getByLabel("Setting", { exact: true }).inputValue()).toBe("new");
 });

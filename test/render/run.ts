@@ -2,7 +2,8 @@ import { mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, relative, sep } from "node:path";
 import { analyze } from "../../src/analyze/analyze.ts";
-import { AGAINST_PEOPLE, people, rewritten, setting } from "../people.ts";
+import { rewritten, setting } from "../people.ts";
+import { AGAINST_PATIENTS, patients } from "./patients.ts";
 
 /** Runs a job into a folder of its own, and gives its result with every file that it wrote. */
 export async function written(job) {
@@ -22,16 +23,16 @@ export async function written(job) {
 }
 
 export const report = (inputs, options = {}) =>
-  written((out) => analyze(inputs, { ...AGAINST_PEOPLE, ...options, out }));
+  written((out) => analyze(inputs, { ...AGAINST_PATIENTS, ...options, out }));
 
 /** In rank order. Only "dashing" writes em dashes. */
 export const THREE = [
-  setting("near", people(20, { seed: 1 })),
+  setting("near", patients(20, { seed: 1 })),
   setting(
     "dashing",
-    rewritten(people(20, { seed: 2, words: 60 }), (text) => `I’m *never* okay — ${text}`),
+    rewritten(patients(20, { seed: 2, words: 50 }), (text) => `Well, *never* mind — ${text}`),
   ),
-  setting("wordy", people(20, { seed: 3, words: 400 })),
+  setting("wordy", patients(20, { seed: 3, words: 200 })),
 ];
 
 export const MARKUP = `</script><img src=x onerror="document.title='run'"><!--`;
@@ -41,7 +42,7 @@ export const AWKWARD_NAMES = [MARKUP, "__proto__", "../x", "=cmd()", "a|b & c_d 
 export const AWKWARD = AWKWARD_NAMES.map((name, seed) =>
   setting(
     name,
-    rewritten(people(8, { seed }), (text) => `${MARKUP} — ${text}`).map((conversation, index) => ({
+    rewritten(patients(8, { seed }), (text) => `${MARKUP} — ${text}`).map((conversation, index) => ({
       ...conversation,
       id: `${name}${index}`,
       group: name,

@@ -22,7 +22,9 @@ export function showChart(figure: HTMLElement): void {
     const legend = figure.querySelector(".legend") === null;
     const next = await embed(holder, fitted(selectedPanels(spec, figure), drawnWidth), { live: true, legend });
     next.view.addEventListener("click", (_, item) => {
-      if (item?.datum) figure.dispatchEvent(new CustomEvent("pick", { bubbles: true, detail: item.datum }));
+      // A line or a band stands for no one turn, and a faded line is not to be picked at all.
+      const isPickable = item?.datum && !["line", "area"].includes(item.mark.marktype);
+      if (isPickable) figure.dispatchEvent(new CustomEvent("pick", { bubbles: true, detail: item.datum }));
     });
     current?.finalize();
     current = next;
@@ -39,8 +41,24 @@ export function showChart(figure: HTMLElement): void {
   }).observe(figure);
   enableTabs(figure, () => inTurn(draw));
   enableSaving(figure, spec);
+  if (spec.params?.some(({ name }) => name === "member")) document.addEventListener("member", () => inTurn(draw));
   if (!spec.params?.some(({ name }) => name === "chosen")) return;
   onHighlight(() => inTurn(async () => void (await current?.view.signal("chosen", chosenSeries()).runAsync())));
+}
+
+/** Every section has a switch for who its people are, and they move together. */
+export function enableMemberSwitches(): void {
+  const switches = all<HTMLSelectElement>("[data-member]");
+  for (const changed of switches) {
+    changed.addEventListener("change", () => {
+      for (const other of switches) other.selectedIndex = changed.selectedIndex;
+      document.dispatchEvent(new Event("member"));
+    });
+  }
+}
+
+function chosenMember(): number {
+  return document.querySelector<HTMLSelectElement>("[data-member]")?.selectedIndex ?? 0;
 }
 
 function selectedPanels(spec: TopLevelSpec, figure: HTMLElement): TopLevelSpec {
@@ -58,8 +76,9 @@ export function embed(
   spec: TopLevelSpec,
   { live, legend }: { live: boolean; legend: boolean },
 ): Promise<Result> {
-  const values: Record<string, unknown> = { chosen: chosenSeries(), live };
+  const values: Record<string, unknown> = { chosen: chosenSeries(), member: chosenMember(), live };
   const copy = structuredClone(spec);
+  if (live) copy.title = undefined;
   for (const parameter of copy.params ?? []) {
     if (parameter.name in values) Object.assign(parameter, { value: values[parameter.name] });
   }
@@ -73,10 +92,19 @@ const PNG_SCALE = 3;
 /** Saves the chart as a paper would show it, on white and with its legend, whatever the screen. */
 function enableSaving(figure: HTMLElement, spec: TopLevelSpec): void {
   const menu = one<HTMLDetailsElement>(".menu", figure);
+  const summary = one("summary", menu);
+  document.addEventListener("keydown", ({ key }) => {
+    if (key !== "Escape" || !menu.open) return;
+    menu.open = false;
+    summary.focus();
+  });
+  document.addEventListener("click", ({ target }) => {
+    if (!menu.contains(target as Node)) menu.open = false;
+  });
   for (const button of all("[data-save]", menu)) {
     button.addEventListener("click", async () => {
       menu.open = false;
-      one("summary", menu).focus();
+      summary.focus();
       const [extension, href] = await fileOf(spec, button.dataset.save);
       Object.assign(element("a", ""), { href, download: `${figure.dataset.name}.${extension}` }).click();
     });

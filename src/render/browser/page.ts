@@ -1,4 +1,4 @@
-import { showChart } from "./chart.ts";
+import { enableMemberSwitches, showChart } from "./chart.ts";
 import { all, element, one } from "./dom.ts";
 import { enableHighlighting } from "./highlight.ts";
 import { enableViewer } from "./viewer.ts";
@@ -31,5 +31,6 @@ function compare(first: Key, second: Key, direction: number): number {
 document.documentElement.classList.add("with-scripts");
 for (const table of all<HTMLTableElement>("table.table")) enableSorting(table);
 enableHighlighting();
+enableMemberSwitches();
 for (const figure of all("figure.chart")) showChart(figure);
 for (const dialog of all<HTMLDialogElement>("#viewer")) enableViewer(dialog);

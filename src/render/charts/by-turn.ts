@@ -1,9 +1,11 @@
 import type { TopLevelSpec } from "vega-lite";
 import type { AnalysisResult } from "../../findings/analysis.ts";
 import type { TurnStats } from "../../instruments/stats.ts";
+import { largest } from "../../io/grouping.ts";
 import type { Range, TurnBand } from "../../scoring/result.ts";
-import type { LabelKind, Nep, Valence } from "../../transcripts/labels.ts";
-import { allSeries, bySeries, chartNumber, IS_LIT, panelGrid, SERIES_NAME } from "./panels.ts";
+import type { LabelSet } from "../../transcripts/labels.ts";
+import type { BarPanel } from "./panels.ts";
+import { allSeries, barChart, bySeries, chartNumber, IS_LIT, membersOf, panelGrid, SERIES_NAME } from "./panels.ts";
 import { BAND, KEY_WIDTH, PEOPLE, styleOf } from "./theme.ts";
 
 export interface TurnPanel {
@@ -12,6 +14,8 @@ export interface TurnPanel {
   band(turn: TurnBand): Range | undefined;
 }
 
+const MOST_COLUMNS = 4;
+
 interface ByTurn {
   description: string;
   panels: readonly TurnPanel[];
@@ -19,26 +23,52 @@ interface ByTurn {
   isPercentage: boolean;
 }
 
-/** A line a setting, turn by turn, under the human line and over its band. */
+export function hasSeveralTurns({ baselines }: AnalysisResult): boolean {
+  return baselines.some(({ band }) => band.length > 1);
+}
+
+/** A line a setting, turn by turn, under the human line and over its band. One turn makes no line, so it has bars. */
 export function byTurnChart(result: AnalysisResult, { description, panels, isPercentage }: ByTurn): TopLevelSpec {
-  const { band } = result.baseline;
+  if (!hasSeveralTurns(result)) {
+    const bars = panels.map(
+      ({ title, value }): BarPanel => ({
+        title,
+        value: ({ byTurn: [first] }) => value(first) ?? null,
+        unit: isPercentage ? "%" : undefined,
+      }),
+    );
+    return barChart(result, description, bars);
+  }
+  const bands = membersOf(result).map(({ band }) => band);
+  const longest = largest(bands, ({ length }) => length);
   const rows = panels.flatMap(({ value: measure, band: rangeOf }, panel) =>
     // People come last, so that their line is on top.
     allSeries(result)
       .toReversed()
-      .flatMap(({ series, stats }) =>
-        stats.byTurn.slice(0, band.length).flatMap((figures, index) => {
+      .flatMap(({ stats, ...whose }) => {
+        const band = whose.member === undefined ? undefined : bands[whose.member];
+        const byTurn = stats.byTurn.slice(0, (band ?? longest).length);
+        return byTurn.flatMap((figures, index) => {
           const value = measure(figures);
           if (value === undefined) return [];
-          const range = series === PEOPLE ? rangeOf(band[index]) : undefined;
+          const range = band && rangeOf(band[index]);
           const ends = range && { low: chartNumber(range.low), high: chartNumber(range.high) };
-          return { panel, series, turn: figures.turn, value: chartNumber(value), n: figures.conversations, ...ends };
-        }),
-      ),
+          const { turn, conversations: n } = figures;
+          return {
+            panel,
+            ...whose,
+            turn,
+            value: chartNumber(value),
+            n,
+            ...ends,
+            lone: byTurn.length === 1 || undefined,
+          };
+        });
+      }),
   );
 
   const isCrowded = result.settings.length > 6;
-  const height = isCrowded ? 210 : 180;
+  const height = (isCrowded ? 210 : 180) * (panels.length > MOST_COLUMNS ? 0.7 : 1);
   const unit = isPercentage ? "%" : "";
   const y = {
     type: "quantitative",
@@ -48,7 +78,7 @@ export function byTurnChart(result: AnalysisResult, { description, panels, isPer
   };
   const panel = {
     height,
-    encoding: { x: turnAxis(band, isPercentage ? 3 : 5) },
+    encoding: { x: turnAxis(longest, isPercentage ? 3 : 5) },
     layer: [
       {
         transform: [{ filter: "datum.series < 0" }],
@@ -70,9 +100,10 @@ export function byTurnChart(result: AnalysisResult, { description, panels, isPer
       },
       {
         // A shape on every fourth turn, staggered, tells the lines apart. The rest are there to be pointed at.
+        // A faded line has none, so that it never takes the pointer from a highlighted one.
         transform: [
-          { calculate: "datum.series >= 0 && (datum.turn + datum.series) % 4 == 1", as: "marked" },
-          { filter: "live || datum.marked" },
+          { calculate: "datum.series >= 0 && (datum.lone || (datum.turn + datum.series) % 4 == 1)", as: "marked" },
+          { filter: `(live || datum.marked) && ${IS_LIT}` },
           // Under the name "series", Vega-Lite would merge the legend with those that are off.
           { calculate: "datum.series", as: "key" },
         ],
@@ -82,7 +113,7 @@ export function byTurnChart(result: AnalysisResult, { description, panels, isPer
           cursor: "pointer",
           opacity: 1,
           size: { expr: `datum.marked ? ${isCrowded ? 26 : 36} : 120` },
-          fillOpacity: { expr: `datum.marked && ${IS_LIT} ? 1 : 0` },
+          fillOpacity: { expr: "datum.marked ? 1 : 0" },
           tooltip: {
             expr: `${SERIES_NAME} + ', turn ' + datum.turn + ': ' + format(datum.value, '.1f') + '${unit} (' + datum.n + ' conversations)'`,
           },
@@ -100,7 +131,7 @@ export function byTurnChart(result: AnalysisResult, { description, panels, isPer
     description,
     titles: panels.map(({ title }) => title),
     rows,
-    columns: panels.length,
+    columns: Math.min(MOST_COLUMNS, panels.length),
     layout: {
       rowGutter: isPercentage ? 56 : 16,
       panelGutter: isPercentage ? 0 : 28,
@@ -126,7 +157,7 @@ function turnAxis(band: readonly TurnBand[], ticks: number): object {
 }
 
 function legendOf(result: AnalysisResult): object {
-  const keys = allSeries(result).map(({ series }) => styleOf(series).key);
+  const keys = [PEOPLE, ...result.settings.keys()].map((series) => styleOf(series).key);
   return {
     title: null,
     direction: "horizontal",
@@ -139,27 +170,26 @@ function legendOf(result: AnalysisResult): object {
   };
 }
 
-const TITLES: Record<Nep | Valence, string> = {
+const TITLES: Record<string, string> = {
   problem: "Problem: stuck",
   transition: "Transition: reflecting",
   change: "Change: moving on",
   filler: "Filler: small talk",
-  negative: "Negative",
-  neutral: "Neutral",
-  positive: "Positive",
 };
 
-/** A panel for each class that the method scores; undefined where no setting has the label. */
-export function progressionChart(result: AnalysisResult, kind: LabelKind): TopLevelSpec | undefined {
+/** A panel for each class that has a share, but for "none"; undefined where no setting has the label. */
+export function progressionChart(result: AnalysisResult, kind: LabelSet): TopLevelSpec | undefined {
   const shares = result.settings.find(({ stats }) => stats[kind])?.stats[kind];
   if (!shares) return undefined;
-  const panels = (Object.keys(shares) as (Nep | Valence)[]).map(
-    (label): TurnPanel => ({
-      title: TITLES[label],
-      value: (turn) => turn[kind]?.[label],
-      band: (turn) => turn[kind]?.[label],
-    }),
-  );
+  const panels = Object.keys(shares)
+    .filter((label) => label !== "none")
+    .map(
+      (label): TurnPanel => ({
+        title: TITLES[label] ?? label[0].toUpperCase() + label.slice(1),
+        value: (turn) => turn[kind]?.[label],
+        band: (turn) => turn[kind]?.[label],
+      }),
+    );
   return byTurnChart(result, {
     description: `Percentage of messages in each ${kind} class, by turn`,
     panels,

@@ -1,19 +1,22 @@
 import type { TopLevelSpec } from "vega-lite";
 import type { AnalysisResult } from "../../findings/analysis.ts";
 import type { Tab } from "../page/figure.tsx";
-import { byTurnChart, progressionChart, type TurnPanel } from "./by-turn.ts";
+import { rhythmPercentage } from "../standings.ts";
+import { byTurnChart, hasSeveralTurns, progressionChart, type TurnPanel } from "./by-turn.ts";
 import { diversityChart } from "./diversity.ts";
 import { type Chart, drawChart } from "./draw.ts";
 import { overlapChart } from "./overlap.ts";
 import { type BarPanel, barChart } from "./panels.ts";
 
-/** A chart is shown under the dimension whose name it starts with. */
+/** A chart is shown in the section whose name it starts with. */
 const CHARTS = {
   nep: (result) => progressionChart(result, "nep"),
   valence: (result) => progressionChart(result, "valence"),
+  emotion: (result) => progressionChart(result, "emotion"),
   diversity: diversityChart,
   "length-by-turn": lengthByTurnChart,
   length: lengthChart,
+  "length-rhythm": rhythmChart,
   markers: markersChart,
   overlap: overlapChart,
 } satisfies Record<string, (result: AnalysisResult) => TopLevelSpec | undefined>;
@@ -37,7 +40,8 @@ const MEASURES = [
   ["wordsPerSentence", "Words per sentence"],
 ] as const;
 
-function lengthByTurnChart(result: AnalysisResult): TopLevelSpec {
+function lengthByTurnChart(result: AnalysisResult): TopLevelSpec | undefined {
+  if (!hasSeveralTurns(result)) return undefined;
   const panels = MEASURES.map(
     ([measure, title]): TurnPanel => ({
       title: `${title}, by turn`,
@@ -57,6 +61,14 @@ function lengthChart(result: AnalysisResult): TopLevelSpec {
     ([measure, title]): BarPanel => ({ title: `${title}, overall`, value: (stats) => stats[measure] }),
   );
   return barChart(result, "Mean words per message and per sentence", panels);
+}
+
+function rhythmChart(result: AnalysisResult): TopLevelSpec | undefined {
+  if (result.settings.every(({ stats }) => rhythmPercentage(stats) === null)) return undefined;
+  const title = ["Rhythm", "typical step in length between replies"];
+  return barChart(result, "The typical change in length from one reply to the next", [
+    { title, value: rhythmPercentage, unit: "%" },
+  ]);
 }
 
 const GROUPS = [

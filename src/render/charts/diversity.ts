@@ -6,10 +6,10 @@ import { INK, PAPER } from "./theme.ts";
 /** Box plots of MTLD; undefined where no setting has one. */
 export function diversityChart(result: AnalysisResult): TopLevelSpec | undefined {
   if (!result.settings.some(({ stats }) => stats.mtld.box)) return undefined;
-  const rows = allSeries(result).flatMap(({ series, stats: { mtld } }) => {
+  const rows = allSeries(result).flatMap(({ stats: { mtld }, ...whose }) => {
     if (!mtld.box) return [];
     const box = Object.fromEntries(Object.entries(mtld.box).map(([name, value]) => [name, chartNumber(value)]));
-    return { panel: 0, series, n: mtld.conversations, ...box };
+    return { panel: 0, ...whose, n: mtld.conversations, ...box };
   });
   const { y, height, gutter } = seriesRows(result);
   const axis = { title: null, tickCount: 6 };

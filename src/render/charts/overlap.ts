@@ -2,7 +2,7 @@ import type { TopLevelSpec } from "vega-lite";
 import type { AnalysisResult } from "../../findings/analysis.ts";
 import type { Point } from "../../findings/overlap.ts";
 import { bySeries, chartNumber, IS_LIT, panelGrid } from "./panels.ts";
-import { INK, PEOPLE, RULE, shortName } from "./theme.ts";
+import { INK, PEOPLE, RULE, shortNames } from "./theme.ts";
 
 /** Of each side, over all panels. The chunks come in random order, so the first few are a fair sample. */
 const MOST_POINTS = 900;
@@ -48,7 +48,7 @@ export function overlapChart(result: AnalysisResult): TopLevelSpec | undefined {
   return panelGrid({
     result,
     description: "A map of meaning: each setting's 20-word chunks as squares, over people's as rings",
-    titles: mapped.map(({ name }) => shortName(name)),
+    titles: shortNames(mapped.map(({ name }) => name)),
     rows,
     columns: mapped.length > 8 ? 5 : Math.max(3, Math.min(4, mapped.length)),
     layout: { rowGutter: 12, panelGutter: 0, leastPanelWidth: 155 },

@@ -2,9 +2,10 @@ import type { TopLevelSpec } from "vega-lite";
 import type { AnalysisResult } from "../../findings/analysis.ts";
 import type { Stats } from "../../instruments/stats.ts";
 import type { Layout } from "../browser/fit.ts";
-import { INK, LABEL_SIZE, PEOPLE, type SeriesStyle, shortName, styleOf, textWidth } from "./theme.ts";
+import { oneLine } from "../printable.ts";
+import { INK, LABEL_SIZE, PEOPLE, type SeriesStyle, shortNames, styleOf, textWidth } from "./theme.ts";
 
-/** Expressions on a row's `series`. The page sets `chosen`, and `live` while it shows tooltips. */
+/** Expressions on a row's `series`. The page sets `chosen`, `member`, and `live` while it shows tooltips. */
 export const SERIES_NAME = "names[datum.series + 1]";
 export const IS_LIT = "(!length(chosen) || datum.series < 0 || indexof(chosen, datum.series) >= 0)";
 
@@ -38,16 +39,23 @@ export function panelGrid({
   panel,
 }: Panels): TopLevelSpec {
   const width = Math.floor((WIDTH - layout.rowGutter + SPACING.column) / columns - SPACING.column - layout.panelGutter);
+  const members = membersOf(result).map(({ name }) => oneLine(name));
+  // A picture on its own has no switch to say who its people are.
+  const title = { text: { expr: "'People: ' + members[member]" }, orient: "bottom", anchor: "end" };
   return {
     description,
+    title: members.length > 1 && rows.some((row) => "member" in row) ? title : undefined,
     usermeta: { layout },
     params: [
       { name: "names", value: namesOf(result) },
+      { name: "members", value: members },
+      { name: "member", value: 0 },
       { name: "titles", value: titles },
       { name: "chosen", value: [] },
       { name: "live", value: false },
     ],
     data: { values: rows },
+    transform: [{ filter: "!isValid(datum.member) || datum.member == member" }],
     facet: {
       field: "panel",
       type: "ordinal",
@@ -61,17 +69,25 @@ export function panelGrid({
 }
 
 function namesOf({ settings }: AnalysisResult): string[] {
-  return ["People", ...settings.map(({ name }) => shortName(name))];
+  return ["People", ...shortNames(settings.map(({ name }) => name))];
 }
 
-/** People, then each setting. */
-export function allSeries({ baseline, settings }: AnalysisResult): { series: number; stats: Stats }[] {
-  return [baseline, ...settings].map(({ stats }, index) => ({ series: PEOPLE + index, stats }));
+/** The people that a chart can draw. It opens on the first. */
+export function membersOf({ baseline, baselines }: AnalysisResult): AnalysisResult["baselines"] {
+  return [baseline, ...baselines.filter(({ name }) => name !== baseline.name)];
+}
+
+/** Each member of the panel, as the one series of people, and then each setting. */
+export function allSeries(result: AnalysisResult): { series: number; member?: number; stats: Stats }[] {
+  return [
+    ...membersOf(result).map(({ stats }, member) => ({ series: PEOPLE, member, stats })),
+    ...result.settings.map(({ stats }, series) => ({ series, stats })),
+  ];
 }
 
 /** An encoding of `series` by one part of its style. */
 export function bySeries(result: AnalysisResult, part: keyof SeriesStyle): object {
-  const domain = allSeries(result).map(({ series }) => series);
+  const domain = [PEOPLE, ...result.settings.keys()];
   const range = domain.map((series) => styleOf(series)[part]);
   return { field: "series", type: "nominal", scale: { domain, range }, legend: null };
 }
@@ -101,9 +117,9 @@ export interface BarPanel {
 /** A bar a setting, with its figure at the start and a dashed line at people's. */
 export function barChart(result: AnalysisResult, description: string, panels: readonly BarPanel[]): TopLevelSpec {
   const rows = panels.flatMap(({ value: measure, unit = "" }, panel) =>
-    allSeries(result).flatMap(({ series, stats }) => {
+    allSeries(result).flatMap(({ stats, ...whose }) => {
       const value = measure(stats);
-      return value === null ? [] : { panel, series, value: chartNumber(value), text: `${value.toFixed(1)}${unit}` };
+      return value === null ? [] : { panel, ...whose, value: chartNumber(value), text: `${value.toFixed(1)}${unit}` };
     }),
   );
   const { y, height, gutter } = seriesRows(result);
@@ -129,7 +145,7 @@ export function barChart(result: AnalysisResult, description: string, panels: re
     titles: panels.map(({ title }) => title),
     rows,
     columns: Math.min(4, panels.length),
-    layout: { rowGutter: gutter, panelGutter: 40, leastPanelWidth: 130 },
+    layout: { rowGutter: gutter, panelGutter: 44, leastPanelWidth: 130 },
     independent: "x",
     panel,
   });

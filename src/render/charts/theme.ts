@@ -29,6 +29,7 @@ export const THEME: Config = {
     titleFontSize: LABEL_SIZE,
     titleFontWeight: 400,
   },
+  title: { color: MUTED, fontSize: LABEL_SIZE, fontWeight: 400 },
   header: { labelColor: INK, labelFontSize: 12, labelFontWeight: 600, labelAnchor: "start", labelPadding: 8 },
   legend: {
     orient: "bottom",
@@ -59,9 +60,9 @@ export interface SeriesStyle {
   key: string;
 }
 
-/** Okabe and Ito's colour-blind-safe palette, without its yellow and black. */
-const COLOURS = ["#0a7bc1", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9"];
-/** Five dashes and seven shapes keep 35 settings apart in greyscale. */
+/** Okabe and Ito's colour-blind-safe palette, without its yellow and black, and four more that show on light and dark. */
+const COLOURS = "#0a7bc1 #d55e00 #009e73 #cc79a7 #e69f00 #56b4e9 #8462d8 #8a8f1f #d6336c #a9714b".split(" ");
+/** Where a colour is used again, the line has another dash and another shape. */
 const DASHES = [
   [100, 0],
   [5, 3],
@@ -81,11 +82,15 @@ const SHAPES = [
 ];
 export const KEY_WIDTH = 30;
 const LONGEST_LABEL = 26;
+const LABEL_HEAD = 10;
 
 export function styleOf(series: number): SeriesStyle {
   if (series === PEOPLE) return { colour: INK, dash: DASHES[0], shape: "M0,0Z", key: stroke(0, KEY_WIDTH, 3) };
   const pick = <Item>(items: readonly Item[]): Item => items[series % items.length];
-  const [dash, [corners, angle]] = [pick(DASHES), pick(SHAPES)];
+  const [dash, [corners, angle]] = [
+    DASHES[(series + Math.floor(series / COLOURS.length)) % DASHES.length],
+    pick(SHAPES),
+  ];
   let key = polygon(corners, angle, 6.4 / KEY_WIDTH);
   for (let index = 0, along = 0; along < KEY_WIDTH; along += dash[index++ % dash.length]) {
     if (index % 2 === 0) key += stroke(along, Math.min(KEY_WIDTH, along + dash[index % dash.length]), 1.7);
@@ -115,9 +120,26 @@ function path(points: readonly number[][]): string {
   return `M${points.map((point) => point.map((value) => Number(value.toFixed(3))).join()).join("L")}Z`;
 }
 
-/** Cut in the middle, since long names often differ only at the end. */
+/** Long names are cut in the middle or, where two would then read alike, around the place where they differ. */
+export function shortNames(names: readonly string[]): string[] {
+  const spelled = names.map((name) => [...oneLine(name)]);
+  const cut = (name: string[], from = Infinity): string => {
+    if (name.length <= LONGEST_LABEL) return name.join("");
+    const kept = LONGEST_LABEL - LABEL_HEAD - 1;
+    const start = Math.max(LABEL_HEAD, Math.min(from, name.length - kept));
+    const rest = start + kept < name.length ? [...name.slice(start, start + kept - 1), "…"] : name.slice(start);
+    return [...name.slice(0, LABEL_HEAD), start > LABEL_HEAD ? "…" : "", ...rest].join("");
+  };
+  const labels = spelled.map((name) => {
+    const alike = spelled.filter((other) => other !== name && cut(other) === cut(name));
+    const partings = alike.map((other) => name.findIndex((character, place) => character !== other[place]));
+    return cut(name, Math.min(...partings) - 3);
+  });
+  return labels.map((label, index) =>
+    labels.indexOf(label) === labels.lastIndexOf(label) ? label : `${label} (${index + 1})`,
+  );
+}
+
 export function shortName(name: string): string {
-  const characters = [...oneLine(name)];
-  if (characters.length <= LONGEST_LABEL) return characters.join("");
-  return `${characters.slice(0, 10).join("")}…${characters.slice(11 - LONGEST_LABEL).join("")}`;
+  return shortNames([name])[0];
 }

@@ -13,15 +13,29 @@ interface FigureProps {
   /** Shown above the live chart, in place of the legend that the still picture has. */
   legend?: ComponentChildren;
   tabs?: readonly Tab[];
+  /** The names of the people that the chart can draw. Several get a switch. */
+  members?: readonly string[];
   /** The caption. */
   children?: ComponentChildren;
 }
 
 /** The still picture is for print and for scripts off. The page's script draws the spec again, to fit the screen. */
-export function Figure({ chart, legend, tabs, children }: FigureProps): VNode {
+export function Figure({ chart, legend, tabs, members = [], children }: FigureProps): VNode {
   return (
     <figure class="chart" data-name={chart.name}>
-      {(tabs || legend) && <div class="chart-bar scripted">{tabs ? <Tabs tabs={tabs} /> : legend}</div>}
+      <div class="chart-bar scripted">
+        {tabs ? <Tabs tabs={tabs} /> : legend}
+        {members.length > 1 && (
+          <label>
+            People{" "}
+            <select data-member autocomplete="off">
+              {members.map((name) => (
+                <option>{name}</option>
+              ))}
+            </select>
+          </label>
+        )}
+      </div>
       <div class="live" role={tabs && "tabpanel"} />
       <div class="still" dangerouslySetInnerHTML={{ __html: chart.svg }} />
       <Json value={chart.spec} />

@@ -1,13 +1,15 @@
 import type { VNode } from "preact";
 import type { AnalysisResult } from "../../findings/analysis.ts";
+import type { DimensionWording } from "../../instruments/dimensions/dimension.ts";
 import type { DimensionName } from "../../instruments/registry.ts";
 import { methodOf } from "../../instruments/registry.ts";
-import { listed } from "../../io/wording.ts";
+import { counted, listed } from "../../io/wording.ts";
+import { hasSeveralTurns } from "../charts/by-turn.ts";
 import type { ChartName, Charts } from "../charts/charts.ts";
 import { MARKER_TABS } from "../charts/charts.ts";
+import { membersOf } from "../charts/panels.ts";
 import { Notes, PageSection } from "../page/blocks.tsx";
 import { Figure } from "../page/figure.tsx";
-import { scoreTitle } from "../standings.ts";
 import { Legend } from "./key.tsx";
 
 const BY_TURN =
@@ -15,6 +17,9 @@ const BY_TURN =
 const CAPTIONS: Partial<Record<ChartName, string>> = {
   nep: `Percentage of messages. ${BY_TURN}`,
   valence: `Percentage of messages. ${BY_TURN}`,
+  emotion: `Percentage of messages; the rest show none of the eight. ${BY_TURN}`,
+  "length-rhythm":
+    "At 100%, a reply is typically twice or half as long as the one before. Counted from the third turn.",
   diversity:
     "A box holds the middle half of the conversations, and its whiskers 9 in 10. The dashed line is people's median.",
   "length-by-turn": BY_TURN,
@@ -30,16 +35,17 @@ interface DimensionsProps {
 }
 
 export function Dimensions({ result, charts, hasText, readFirst = 0 }: DimensionsProps): VNode {
-  const figure = (name: ChartName): VNode | undefined => {
-    const isByTurn = CAPTIONS[name]?.includes(BY_TURN);
+  const figure = (name: ChartName, place: number): VNode | undefined => {
+    const isByTurn = hasSeveralTurns(result) && CAPTIONS[name]?.includes(BY_TURN);
     return (
       charts[name] && (
         <Figure
           chart={charts[name]}
           legend={isByTurn && <Legend result={result} />}
+          members={place === 0 ? membersOf(result).map((member) => member.name) : []}
           tabs={name === "markers" ? MARKER_TABS : undefined}
         >
-          {CAPTIONS[name]}
+          {isByTurn ? CAPTIONS[name] : CAPTIONS[name]?.replace(BY_TURN, "First turn only.")}
           {hasText && name !== "length" && (
             <span class="scripted">
               {" "}
@@ -56,13 +62,14 @@ export function Dimensions({ result, charts, hasText, readFirst = 0 }: Dimension
   };
   return (
     <>
-      {result.options.dimensions.map((name) => {
-        const { heading, term, lead } = methodOf(result).dimensions[name];
+      {sectionsOf(result).map(([name, { heading, term, lead }]) => {
         const names = (Object.keys(charts) as ChartName[]).filter((chart) => chart.split("-")[0] === name);
         return (
           <PageSection id={name} title={heading} term={term} lead={lead}>
             {names.map(figure)}
-            <Notes lines={missingLines(result, name)} />
+            {name !== "emotion" && (
+              <Notes lines={[TOTALS.includes(name) && cutNote(result), ...missingLines(result, name)]} />
+            )}
           </PageSection>
         );
       })}
@@ -70,8 +77,35 @@ export function Dimensions({ result, charts, hasText, readFirst = 0 }: Dimension
   );
 }
 
+const EMOTION: Omit<DimensionWording, "hint"> = {
+  title: "Emotions",
+  heading: "Which emotions",
+  term: "Plutchik's eight",
+  lead: "The main feeling in each message. A patient that is only ever sad, and never angry or afraid, shows here. This enters no score.",
+};
+
+/** The dimensions, with the emotions after valence where the labeler gives them. */
+function sectionsOf(result: AnalysisResult): [DimensionName | "emotion", typeof EMOTION][] {
+  const hasEmotion = result.settings.some(({ stats }) => stats.emotion);
+  const { dimensions } = methodOf(result);
+  return result.options.dimensions
+    .flatMap((name) => (name === "valence" && hasEmotion ? ([name, "emotion"] as const) : name))
+    .map((name) => [name, name === "emotion" ? EMOTION : dimensions[name]]);
+}
+
 export function dimensionContents(result: AnalysisResult): [string, string][] {
-  return result.options.dimensions.map((name) => [name, scoreTitle(name, result)]);
+  return sectionsOf(result).map(([name, { title }]) => [name, title]);
+}
+
+/** The dimensions whose charts give one figure for people over all turns. */
+const TOTALS: readonly string[] = ["diversity", "length", "markers"];
+
+function cutNote({ baseline, settings }: AnalysisResult): string | false {
+  const turns = baseline.stats.byTurn.length;
+  return (
+    settings.some(({ stats }) => stats.byTurn.length < turns) &&
+    `The bars of ${baseline.name} cover its first ${counted(turns, "turn")}. Scores and findings cut people where a shorter setting ends.`
+  );
 }
 
 function missingLines({ settings }: AnalysisResult, name: DimensionName): string[] {

@@ -1,9 +1,11 @@
 import type { VNode } from "preact";
-import type { SettingResult } from "../../findings/analysis.ts";
+import type { AnalysisResult, SettingResult } from "../../findings/analysis.ts";
 import type { Finding, PhraseUse } from "../../findings/finding.ts";
 import { LEAST_CONVERSATIONS } from "../../instruments/methods/method.ts";
+import { groupedBy } from "../../io/grouping.ts";
 import { counted, listed, sentence } from "../../io/wording.ts";
 import { Fold, Notes, PageSection } from "../page/blocks.tsx";
+import { FINDING_GROUPS, findingGroup, peopleScope, standingOf } from "../standings.ts";
 import type { CitingSetting } from "../viewer/examples.ts";
 import { Quotation, ReadButton } from "../viewer/viewer.tsx";
 import { Swatch } from "./key.tsx";
@@ -17,7 +19,15 @@ export interface Explained {
   series: number;
 }
 
-export function Findings({ title, explained }: { title: string; explained: readonly Explained[] }): VNode {
+interface FindingsProps {
+  title: string;
+  result: AnalysisResult;
+  explained: readonly Explained[];
+  /** Findings that the page shows elsewhere. */
+  except?: readonly Finding[];
+}
+
+export function Findings({ title, result, explained, except = [] }: FindingsProps): VNode {
   return (
     <PageSection
       id="findings"
@@ -25,20 +35,39 @@ export function Findings({ title, explained }: { title: string; explained: reado
       lead="The largest differences from people, beyond sampling noise. They do not enter the scores."
     >
       {explained.map((each, index) => (
-        <SettingFindings {...each} isOpen={index === 0 || explained.length <= OPEN_SETTINGS} />
+        <SettingFindings
+          {...each}
+          result={result}
+          findings={each.setting.findings.filter((finding) => !except.includes(finding))}
+          isOpen={index === 0 || explained.length <= OPEN_SETTINGS}
+        />
       ))}
       <Notes lines={skippedLines(explained.map(({ setting }) => setting))} />
     </PageSection>
   );
 }
 
-function SettingFindings({ setting, shown, series, isOpen }: Explained & { isOpen: boolean }): VNode {
-  const { name, findings, conversations } = setting;
-  const cards = findings.map((finding) => <Card finding={finding} shown={shown} series={series} />);
-  const rest = cards.slice(OPEN_FINDINGS);
+interface SettingProps extends Explained {
+  result: AnalysisResult;
+  findings: readonly Finding[];
+  isOpen: boolean;
+}
+
+function SettingFindings({ setting, shown, series, result, findings, isOpen }: SettingProps): VNode {
+  const { name, conversations, hint } = setting;
+  const cards = (some: readonly Finding[]): VNode => (
+    <ol class="cards">
+      {some.map((finding) => (
+        <Card finding={finding} shown={shown} series={series} />
+      ))}
+    </ol>
+  );
   const nothing =
-    conversations < LEAST_CONVERSATIONS ? "Too few conversations to tell." : "Nothing stands out from sampling noise.";
+    conversations < LEAST_CONVERSATIONS
+      ? "Too few conversations to tell."
+      : `Nothing ${setting.findings.length > 0 ? "else " : ""}stands out from sampling noise.`;
   const titles = findings.slice(0, OPEN_FINDINGS).map(({ title }) => title);
+  const groups = [...groupedBy(findings, (finding) => findingGroup(finding, result))];
   return (
     <details class="findings" open={isOpen}>
       <summary>
@@ -46,14 +75,33 @@ function SettingFindings({ setting, shown, series, isOpen }: Explained & { isOpe
           <Swatch series={series} />
           {name}
         </h3>
-        <span class={cards.length > 0 ? "titles" : "muted"}>{titles.join(" · ") || nothing}</span>
+        <span class={findings.length > 0 ? "titles" : "muted"}>{titles.join(" · ") || nothing}</span>
       </summary>
-      <ol class="cards">{cards.slice(0, OPEN_FINDINGS)}</ol>
-      {rest.length > 0 && (
-        <Fold summary={counted(rest.length, "more finding")}>
-          <ol class="cards">{rest}</ol>
-        </Fold>
-      )}
+      <p class="standing">
+        It {standingOf(setting)} {hint}{" "}
+        {findings.length > 0 && <span class="muted">{peopleScope(setting, result)}</span>}
+      </p>
+      {groups.map(([group, own], index) => {
+        const before = groups.slice(0, index).flatMap(([earlier, some]) => (earlier === "fault" ? [] : some));
+        const isOpen = before.length < OPEN_FINDINGS;
+        const [first, rest] = isOpen ? [own.slice(0, OPEN_FINDINGS), own.slice(OPEN_FINDINGS)] : [[], own];
+        const { title, meaning } = FINDING_GROUPS[group];
+        return (
+          <>
+            {(groups.length > 1 || group !== "plain") && (
+              <h4 class="group">
+                {title} <small>{meaning}</small>
+              </h4>
+            )}
+            {first.length > 0 && cards(first)}
+            {rest.length > 0 && (
+              <Fold summary={`${isOpen ? `${rest.length} more: ` : ""}${rest.map((each) => each.title).join(" · ")}`}>
+                {cards(rest)}
+              </Fold>
+            )}
+          </>
+        );
+      })}
       {shown.conversations.length > 0 && (
         <p class="read scripted">
           <ReadButton place={[series]}>Read its conversations</ReadButton>
@@ -82,19 +130,17 @@ export function Card({ finding, shown, series }: { finding: Finding; shown: Citi
     label: `${example.conversation}, turn ${example.turn}`,
     place: shown.places.get(example),
   }));
-  const [quoted] = examples.flatMap(({ place }) => {
-    if (!place) return [];
-    const { messages, citations = [] } = shown.conversations[place[0]];
-    const { spans } = citations[place[1]];
-    const [{ message }] = spans;
-    return { text: messages[message].content, spans: spans.filter((span) => span.message === message) };
-  });
+  const quoted = shown.quotations.get(finding);
   return (
     <li>
-      <h4>{title}</h4>
+      <h5>{title}</h5>
       <p>{sentence(message.replace(`${title}: `, "").replace(suggestion, "").trim())}</p>
       <p class="suggestion">{suggestion}</p>
-      {quoted && <Quotation text={quoted.text} spans={quoted.spans} />}
+      {quoted && (
+        <Quotation text={quoted.text} spans={quoted.spans}>
+          {quoted.caption}
+        </Quotation>
+      )}
       {phrases && <Phrases phrases={phrases} />}
       <p class="examples">
         {examples.map(({ label, place }, number) => (

@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import type { AnalysisResult } from "../../findings/analysis.ts";
-import { KEY_WIDTH, PEOPLE, shortName, styleOf } from "../charts/theme.ts";
+import { KEY_WIDTH, PEOPLE, shortNames, styleOf } from "../charts/theme.ts";
 
 /** A series as the charts draw it. */
 export function Swatch({ series }: { series: number }): VNode {
@@ -15,6 +15,7 @@ export function Swatch({ series }: { series: number }): VNode {
 
 /** A legend whose entries highlight, as the leaderboard's rows do. */
 export function Legend({ result }: { result: AnalysisResult }): VNode {
+  const labels = shortNames(result.settings.map(({ name }) => name));
   return (
     <div class="legend">
       <b>
@@ -24,13 +25,20 @@ export function Legend({ result }: { result: AnalysisResult }): VNode {
       {result.settings.map(({ name }, series) => (
         <button type="button" data-series={series} title={name}>
           <Swatch series={series} />
-          {shortName(name)}
+          {labels[series]}
         </button>
       ))}
-      <button type="button" class="link" data-clear>
-        Show all
-      </button>
+      <ShowAll />
     </div>
+  );
+}
+
+/** Ends the highlighting, and is seen only while there is any. */
+export function ShowAll(): VNode {
+  return (
+    <button type="button" class="link scripted" data-clear>
+      Show all
+    </button>
   );
 }
 

@@ -1,13 +1,24 @@
 import type { VNode } from "preact";
 import type { AnalysisResult, SettingResult } from "../../findings/analysis.ts";
 import { methodOf } from "../../instruments/registry.ts";
-import { counted, listed } from "../../io/wording.ts";
-import type { Score } from "../../scoring/result.ts";
+import { counted, listed, sentence } from "../../io/wording.ts";
+import type { Elsewhere, Score } from "../../scoring/result.ts";
 import { styleOf } from "../charts/theme.ts";
+import { plain } from "../numbers.ts";
 import { Notes } from "../page/blocks.tsx";
 import { type Column, Gauge, PageTable } from "../page/table.tsx";
-import { marginText, placeInColumn, rangeText, rankText, scoreNames, scoreTitle, standingNotes } from "../standings.ts";
-import { Swatch } from "./key.tsx";
+import {
+  marginText,
+  NOT_TRUSTED,
+  otherOveralls,
+  placeInColumn,
+  rangeText,
+  rankText,
+  scoreNames,
+  scoreTitle,
+  standingNotes,
+} from "../standings.ts";
+import { ShowAll, Swatch } from "./key.tsx";
 
 /** Without `isRanked` it declares no winner, for a page where a test does. */
 export function Leaderboard({ result, isRanked = true }: { result: AnalysisResult; isRanked?: boolean }): VNode {
@@ -20,12 +31,18 @@ export function Leaderboard({ result, isRanked = true }: { result: AnalysisResul
       kind: name === "overall" ? "wide" : "figure",
       sortBy: (setting) => setting.scores[name].value,
       cell: (setting) => (
-        <ScoreCell
-          score={setting.scores[name]}
-          series={seriesOf(setting)}
-          place={isRanked ? placeInColumn(setting, name, result) : undefined}
-          isWide={name === "overall"}
-        />
+        <>
+          <ScoreCell
+            score={setting.scores[name]}
+            elsewhere={name === "overall" ? setting.elsewhere : undefined}
+            series={seriesOf(setting)}
+            place={isRanked ? placeInColumn(setting, name, result) : undefined}
+            isWide={name === "overall"}
+          />
+          {name === "overall" && result.baselines.length > 1 && setting.scores.overall.value !== null && (
+            <small class="nearest">against the others: {otherOveralls(setting)}</small>
+          )}
+        </>
       ),
     }),
   );
@@ -56,6 +73,12 @@ export function Leaderboard({ result, isRanked = true }: { result: AnalysisResul
           <Swatch series={seriesOf(setting)} />
           {counted(setting.conversations, "conversation")}
         </small>
+        {result.baselines.length > 1 && <small>nearest {setting.nearest}</small>}
+        {setting.untrusted && (
+          <small class="untrusted">
+            <b>{sentence(NOT_TRUSTED)}</b> {sentence(setting.untrusted.reason)}
+          </small>
+        )}
       </>
     ),
   };
@@ -64,22 +87,21 @@ export function Leaderboard({ result, isRanked = true }: { result: AnalysisResul
   return (
     <div id="leaderboard">
       <PageTable label="Leaderboard" columns={columns} rows={settings} seriesOf={seriesOf} />
-      <Notes
-        lines={[<GaugeKey isContest={isRanked && settings.length > 1} />, isRanked && standingNotes(result).join(" ")]}
-      />
+      <Notes lines={[<GaugeKey result={result} isRanked={isRanked} />, ...(isRanked ? standingNotes(result) : [])]} />
     </div>
   );
 }
 
 interface ScoreCellProps {
   score: Score;
+  elsewhere?: Elsewhere;
   series: number;
   place?: "best" | "second";
   /** Whether there is room to put figures on the band. */
   isWide: boolean;
 }
 
-export function ScoreCell({ score, series, place, isWide }: ScoreCellProps): VNode {
+export function ScoreCell({ score, elsewhere, series, place, isWide }: ScoreCellProps): VNode {
   if (score.value === null) {
     return (
       <small class="missing" title={score.reason}>
@@ -88,11 +110,14 @@ export function ScoreCell({ score, series, place, isWide }: ScoreCellProps): VNo
     );
   }
   const { value, low, high, human } = score;
-  const people = human ? `; people score ${rangeText(human, " to ")}` : "";
+  const outsiders = elsewhere?.low === null ? undefined : elsewhere;
+  const people =
+    (human ? `; the same people score ${rangeText(human, " to ")}` : "") +
+    (outsiders ? `; people from elsewhere ${rangeText(outsiders, " to ")}` : "");
   return (
     <>
       <span class="reading">
-        <span class={place}>{value.toFixed(1)}</span> <small>±{marginText(score)}</small>
+        <span class={place}>{plain(value)}</span> <small>±{marginText(score)}</small>
         {isWide && human && <small class="remark">people {rangeText(human)}</small>}
       </span>
       <Gauge
@@ -100,6 +125,7 @@ export function ScoreCell({ score, series, place, isWide }: ScoreCellProps): VNo
         value={value}
         interval={score}
         band={human}
+        outline={outsiders}
         colour={styleOf(series).colour}
         description={`95% interval ${low.toFixed(1)} to ${high.toFixed(1)}${people}`}
       />
@@ -107,7 +133,8 @@ export function ScoreCell({ score, series, place, isWide }: ScoreCellProps): VNo
   );
 }
 
-function GaugeKey({ isContest }: { isContest: boolean }): VNode {
+function GaugeKey({ result: { settings }, isRanked }: { result: AnalysisResult; isRanked: boolean }): VNode {
+  const isContest = isRanked && settings.length > 1;
   const scale = { low: 0, high: 1 };
   return (
     <span class="key">
@@ -115,14 +142,23 @@ function GaugeKey({ isContest }: { isContest: boolean }): VNode {
         <Gauge scale={scale} value={0.5} interval={scale} description="A dot on a line" /> score and 95% interval
       </span>
       <span>
-        <i class="band-key" /> where real people land, 9 times in 10
+        <i class="band-key" /> where the same people land, 9 times in 10
       </span>
+      {settings.some(({ elsewhere }) => elsewhere.low !== null) && (
+        <span>
+          <i class="band-key outline" /> real people from elsewhere
+        </span>
+      )}
       {isContest && (
         <span>
           <b class="best">best</b> and <span class="second">second</span> in a column
         </span>
       )}
-      {isContest && <span class="scripted">Click rows to highlight them in the charts.</span>}
+      {settings.length > 1 && (
+        <span class="scripted">
+          Click rows to highlight them in the charts. <ShowAll />
+        </span>
+      )}
     </span>
   );
 }

@@ -38,9 +38,8 @@ const LOCATORS: Record<string, Locator> = {
     const runs = scanned.sentences.map(({ end }, index, all): TextSpan => [all[index - 1]?.end ?? 0, end]);
     return runs.length > 0 ? writtenSpans(content, scanned, [largest(runs, ([start, end]) => end - start)]) : [];
   },
-  "em-dashes": (content) => [...content.matchAll(/—/g)].map(({ index }) => [index, index + 1]),
-  "cut-off": (content) => tokensOf(content).slice(-1),
-  "role-break": habitLocator("roleBreak"),
+  "cut-off": locatorOfHabit("cutOff"),
+  "role-break": locatorOfHabit("roleBreak"),
 };
 
 /** The cited turn's spans come first. */
@@ -51,7 +50,7 @@ export function evidenceSpans(
   counters: Counters,
 ): CitedSpan[] {
   const { needs } = MEASURES.find(({ more }) => more?.kind === kind) ?? {};
-  const locate = LOCATORS[kind] ?? (needs && "habit" in needs ? habitLocator(needs.habit) : () => []);
+  const locate = LOCATORS[kind] ?? (needs && "habit" in needs ? locatorOfHabit(needs.habit) : () => []);
   const cited = spansInTurn(conversation, example.turn, (...args) => example.spans ?? locate(...args), counters);
   // A step in length takes two replies to show.
   return kind === "even-length"
@@ -76,8 +75,12 @@ export function spansInTurn(
 /**
  * Finds a habit by asking its own counter, so that what is marked cannot differ from what was counted: the shortest
  * opening of the message that has the habit, less as much of its start as can go. Each end is found by bisection.
+ * A few habits need no search, being one character, the last word or the whole message.
  */
-export function habitLocator(habit: string): Locator {
+export function locatorOfHabit(habit: string): Locator {
+  if (habit === "emDash") return (content) => [...content.matchAll(/—/g)].map(({ index }) => [index, index + 1]);
+  if (habit === "cutOff") return (content) => tokensOf(content).slice(-1);
+  if (habit === "garbled" || habit === "loggedError") return () => [];
   return (content, { habits }, prompt) => {
     const tokens = tokensOf(content);
     const hasHabit = (first: number, last: number): boolean => {

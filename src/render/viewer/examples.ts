@@ -1,6 +1,6 @@
 /** An analysis's conversations for the viewer, with the findings' examples as its citations. */
 import type { SettingResult } from "../../findings/analysis.ts";
-import type { Example } from "../../findings/finding.ts";
+import type { Example, Finding } from "../../findings/finding.ts";
 import { type Excerpt, excerptsOf, type Sample } from "../../fingerprint/sample.ts";
 import { HABIT_COUNTERS } from "../../instruments/registry.ts";
 import { counted } from "../../io/wording.ts";
@@ -10,7 +10,7 @@ import type { Counters } from "./evidence.ts";
 import { evidenceSpans } from "./evidence.ts";
 import type { MarkFinder } from "./markers.ts";
 import { MARK_FINDERS } from "./markers.ts";
-import type { Citation, ViewerConversation, ViewerSetting } from "./shown.ts";
+import type { Citation, CitedSpan, ViewerConversation, ViewerSetting } from "./shown.ts";
 
 export interface CitingConversation extends ViewerConversation {
   excerpt: Excerpt;
@@ -21,10 +21,24 @@ export interface CitingSetting extends ViewerSetting {
   conversations: CitingConversation[];
   /** Where each example is, as indexes into `conversations` and then its `citations`. */
   places: Map<Example, [conversation: number, citation: number]>;
+  /** What each finding's card quotes. */
+  quotations: Map<Finding, Quoted>;
+}
+
+interface Quoted {
+  text: string;
+  spans: readonly CitedSpan[];
+  /** The turn's labels, where they and not any words are the evidence. */
+  caption?: string;
 }
 
 export function markFinderOf({ method, lexicons }: ReportContent): MarkFinder {
   return MARK_FINDERS[method.matches](lexicons);
+}
+
+export function countersOf(content: ReportContent, series: number): Counters {
+  const habits = HABIT_COUNTERS.find(({ version }) => version === content.settings[series].signature.habits);
+  return { findMarks: markFinderOf(content), habits };
 }
 
 /** `first` gives a setting's conversations that must be in the page, and whole before any other. */
@@ -33,11 +47,9 @@ export function citingSettings(
   first: (series: number) => readonly Excerpt[] = () => [],
 ): CitingSetting[] {
   const { result, settings, text } = content;
-  const findMarks = markFinderOf(content);
   return result.settings.map((setting, series) => {
     const sample = (text && settings[series].sample) || { random: [], cited: [] };
-    const habits = HABIT_COUNTERS.find(({ version }) => version === settings[series].signature.habits);
-    return citingSetting(setting, sample, text ? first(series) : [], { findMarks, habits });
+    return citingSetting(setting, sample, text ? first(series) : [], countersOf(content, series));
   });
 }
 
@@ -69,7 +81,25 @@ function citingSetting(
     places.set(example, [index, conversations[index].citations.length]);
     conversations[index].citations.push({ title: finding.title, order: number, spans });
   }
-  return { name: setting.name, total: setting.conversations, conversations, places };
+  const quotations: CitingSetting["quotations"] = new Map();
+  for (const finding of setting.findings) {
+    const own = finding.examples.flatMap((example) => {
+      const place = places.get(example);
+      return place ? quotedAt(conversations[place[0]], place[1]) : [];
+    });
+    // One long message is often the first example of several findings, and is read only once.
+    const fresh = own.find(({ text }) => ![...quotations.values()].some((other) => other.text === text));
+    if (own.length > 0) quotations.set(finding, fresh ?? own[0]);
+  }
+  return { name: setting.name, total: setting.conversations, conversations, places, quotations };
+}
+
+function quotedAt({ messages, citations = [] }: CitingConversation, citation: number): Quoted {
+  const [first, ...others] = citations[citation].spans;
+  const { content, labels = [] } = messages[first.message];
+  if (first.start !== undefined) return { text: content, spans: [first, ...others] };
+  const earlier = others.map(({ message }) => `, after ${messages[message].labels?.at(-1)}`);
+  return { text: content, spans: [], caption: labels.join(" · ") + earlier.join("") };
 }
 
 /** Ids may repeat from one file to the next, so the hash of the text decides. */

@@ -62,14 +62,15 @@ export function ReadButton({ place, ...rest }: { place: Place; title?: string; c
 /** In characters: a quotation's usual length, and the most of a long span that it shows. */
 const QUOTED = { usual: 170, span: 320 };
 
-/** A few lines of a message, cut around the first of its spans, with the spans marked. */
-export function Quotation({
-  text,
-  spans = [],
-}: {
+interface QuotationProps {
   text: string;
   spans?: readonly Omit<CitedSpan, "message">[];
-}): VNode {
+  /** Small print under it. */
+  children?: ComponentChildren;
+}
+
+/** A few lines of a message, cut around the first of its spans, with the spans marked. */
+export function Quotation({ text, spans = [], children }: QuotationProps): VNode {
   const marked = spans.flatMap(({ start, end = 0 }) => (start === undefined ? [] : { start, end }));
   marked.sort((a, b) => a.start - b.start);
   const [{ start, end } = { start: 0, end: 0 }] = marked;
@@ -93,6 +94,7 @@ export function Quotation({
       {pieces}
       {text.slice(done, to).trimEnd()}
       {to < text.length && " …"}
+      {children && <small>{children}</small>}
     </blockquote>
   );
 }
