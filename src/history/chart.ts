@@ -1,7 +1,7 @@
 import type { TopLevelSpec } from "vega-lite";
 import type { ScoreName } from "../instruments/registry.ts";
 import type { Layout } from "../render/browser/fit.ts";
-import { BAND, INK, shortName, styleOf } from "../render/charts/theme.ts";
+import { BAND, INK, shortNames, styleOf } from "../render/charts/theme.ts";
 import type { HistoryResult } from "./result.ts";
 
 const WIDTH = 1000;
@@ -60,7 +60,10 @@ export function historyChart(
     description: `${scores.map(([, title]) => title).join(", ")} by version, with intervals and the range of real people`,
     usermeta: { layout: LAYOUT },
     params: [
-      { name: "names", value: versions.map(({ name }, place) => (isAlone ? shortName(name) : place + 1)) },
+      {
+        name: "names",
+        value: isAlone ? shortNames(versions.map(({ name }) => name)) : versions.map((_, place) => place + 1),
+      },
       { name: "titles", value: scores.map(([, title]) => title) },
     ],
     data: { values: rows },
