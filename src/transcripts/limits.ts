@@ -6,7 +6,7 @@ const MEGABYTE = 2 ** 20;
 export const BATCH_BYTES = MEGABYTE / 4;
 const MOST_MESSAGE_CHARACTERS = 1_000_000;
 /** For whatever has to be in memory at once: a line, a table's conversation, a file that cannot be read in pieces. */
-export const MOST_RECORD_BYTES = 256 * MEGABYTE;
+const MOST_RECORD_BYTES = 256 * MEGABYTE;
 const MOST_NESTING = 64;
 /** A line, a row or a cell takes up far more memory than its text, which may be nothing at all. */
 export const MOST_PARTS = {

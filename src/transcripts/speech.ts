@@ -8,8 +8,15 @@ export type DropCounter = (kind: string) => void;
 const REASONING_TAG =
   /<(\/?)(?:think(?:ing)?|reasoning|scratchpad|(?:(?:inner|internal)[_ -])?(?:thoughts?|monologue))>/gi;
 /** What transcribers and speech recognisers write for a sound or a gap in the recording. */
-export const SOUND_MARK =
-  /\b(?:laugh|chuckl|giggl|sigh|cough|sniff|sneez|yawn|breath|inhal|exhal|throat|cr(?:y|ies)|sob|groan|pause|silence|noise|music|sync|inaudible|unintelligible|indistinct|unclear|crosstalk|overlap|scrubbed|redacted|tisk|smack|unk\b)/i;
+export const SOUND_MARK = new RegExp(
+  "\\b(?:laugh|chuckl|giggl|sigh|cough|sniff|sniffl|sneez|yawn|breath|inhal|exhal|throat|cry|cri|sob|groan|grunt|gasp|" +
+    "scoff|snort|swallow|mumbl|whisper|whistl|sing|hum|stutter|hesitat|tisk|tsk|smack|click|paus|silenc|sil|nois|music|" +
+    "static|beep|background|applause|sync|inaudible|unintelligible|indistinct|unclear|unk|crosstalk|overlap|scrubbed|redacted)" +
+    "(?:e|e?s|ed|[bmp]?ing|ter|(?:at)?ion)?\\b",
+  "i",
+);
+/** After a word that was cut off, a transcriber may give it in full: `peop <people>`. */
+const COMPLETED_WORD = /\b([a-z]{1,20}) <\1[a-z']{1,20}>/g;
 const TRANSCRIBER_TAG = / ?(?:<\/?([a-z_ -]{3,40})\/?>|[[<]?\bscrubbed_entry\b[\]>]?)/gi;
 const NAMED_PART = /^(?:function|tool|inlinedata|filedata|executablecode|codeexecution|thought|reasoning|image)/;
 const HARNESS_MARKER =
@@ -27,6 +34,10 @@ export function speechIn(content: unknown, drop: DropCounter): string {
     });
   }
   if (text.includes("<") || text.includes("scrubbed_entry")) {
+    text = text.replace(COMPLETED_WORD, (_, said: string) => {
+      drop("transcribers' tags");
+      return said;
+    });
     text = text.replace(TRANSCRIBER_TAG, (tag, name?: string) => {
       if (name && !SOUND_MARK.test(name.replaceAll("_", " "))) return tag;
       drop("transcribers' tags");

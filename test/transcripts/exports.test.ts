@@ -63,6 +63,10 @@ test.each([
     "a Word table with a header",
     docxOf(["Intake", [["Time", "Speaker", "Text"], ...TALKS[0].map((pair, at) => [`0:0${at}`, ...pair])]]),
   ],
+  [
+    "a Word table with a header of its own",
+    docxOf([[["Speaker", "What was said", "Code"], ...TALKS[0].map((pair) => [...pair, "other"])]]),
+  ],
   ["a Word table without one", docxOf([TALKS[0].map(([role, text], at) => [at + 1, `${role}:`, text])])],
   ["Word's line breaks", docxOf(otter.split("\n\n"))],
 ])("a file with %s gives the clean conversation", async (_, content) => {
@@ -145,4 +149,31 @@ test("WebVTT text outside a cue is refused with its line", async () => {
 test("VERA-MH's files of several sessions have the persona as their profile", async () => {
   const [{ conversations }] = await read("0a1b2c_Ada_small_run1_s2_coaching.txt", "user: Long.\n\nchatbot: Why?");
   expect(conversations).toMatchObject([{ profile: "Ada", messages: [{ role: "patient" }, { role: "therapist" }] }]);
+});
+
+test.each([
+  ["Doctor: Rest.\nI said no.\n".repeat(4), '"Doctor" may be another speaker'],
+  ["Guest_family: He never does.\n", '"Guest_family" may be another speaker'],
+])("%j is not given to either side in silence", async (lines, message) => {
+  await expect(said("talk.txt", plain(TALKS[0]).replace("Therapist: What", `${lines}$&`))).rejects.toThrow(message);
+});
+
+test.each(["Created by my own hand, too.", "7:00 Breakfast: toast", "so at 3:30 I gave up"])(
+  "a last turn may end in %j",
+  async (line) => {
+    const text = `${written((role, words, at) => `[00:0${at}] ${role}: ${words}`)}\n${line}`;
+    expect((await said("talk.txt", text, { patient: "Patient" }))[0].at(-1)).toBe(`${CLEAN[0].at(-1)}\n${line}`);
+  },
+);
+
+test("a rule parts conversations that each end on a question", async () => {
+  expect(
+    await said("talk.txt", TALKS.map((talk) => `${plain(talk.slice(1))}\nTherapist: What else?`).join("\n---\n")),
+  ).toEqual(CLEAN);
+});
+
+test("a word that a transcriber completed counts once", async () => {
+  expect(await said("talk.txt", "T: Who?\nClient: some peop <people> <mumbles> I know")).toEqual([
+    ["some peop I know"],
+  ]);
 });

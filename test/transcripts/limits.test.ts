@@ -95,6 +95,11 @@ test.each([cell("XFD1048576", "x"), cell("Z1048576", "x"), '<c r="XFD1048576" s=
   },
 );
 
+test("a workbook's emoji survives being written by its number", async () => {
+  const row = `<row r="4">${cell("A4", "client")}${cell("B4", "&#128532;&#x1F614;")}</row>`;
+  expect((await read("emoji.xlsx", workbook(row)))[0].conversations[0].messages[1].content).toBe("Long.\n😔😔");
+});
+
 test("a far row keeps its number", async () => {
   await expect(read("far.xlsx", workbook(`<row r="900">${cell("B900", "Who?")}</row>`))).rejects.toThrow(
     "far.xlsx:900: ",

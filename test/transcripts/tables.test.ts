@@ -141,3 +141,7 @@ test("the notes say which columns were used", async () => {
     'CSV: a row an utterance, with the speaker in "speaker" and the words in "text"; conversations told apart by "encounter"; in the rows\' order': 2,
   });
 });
+
+test("a repeated turn counts once although one copy was edited", async () => {
+  expect(await said("a.csv", "turn,speaker,text\n1,patient,Not well.\n1,Patient ,not  well")).toEqual([["Not well."]]);
+});

@@ -1,6 +1,6 @@
 import type { ShapedRecord } from "../batch.ts";
 import { type Fields, fieldAt, fieldLike, isFields } from "../fields.ts";
-import { roleKey } from "../roles.ts";
+import { isPlainRole, roleKey } from "../roles.ts";
 import { silentKind, speechIn } from "../speech.ts";
 import { contentOf, isMessage, speakerOf } from "../utterance.ts";
 
@@ -29,6 +29,8 @@ export function loggedReply(record: Fields, request: readonly unknown[]): unknow
   const messages = reply ?? (text ? [{ role, content: text }] : []);
   const words = (message: Fields): string => `${speakerOf(message)} ${speechIn(contentOf(message), () => {})}`;
   const spoken = messages.findLast(isMessage);
+  // Beside a therapist and a patient, an assistant is a third party, such as a judge.
+  if (last && spoken && isPlainRole(speakerOf(last)) && !isPlainRole(speakerOf(spoken))) return [];
   // Inspect's `output` is the model's last reply, which other messages may follow.
   const isKnown =
     spoken &&

@@ -3,6 +3,7 @@ import mammoth from "mammoth";
 import { occurrences } from "../../io/text.ts";
 import type { FilePart } from "../batch.ts";
 import { briefMessageOf, invalidRecord } from "../faults.ts";
+import { findName, SPEAKER_FIELDS } from "../fields.ts";
 import { requireFew } from "../limits.ts";
 import type { ReadOptions } from "../reading.ts";
 import { isTranscriptHeader } from "../tables/columns.ts";
@@ -35,9 +36,7 @@ export async function* docxParts(archive: Archive, options: ReadOptions): AsyncG
     );
     return yield* gridParts("Word", sheets, options);
   }
-  const lines = blocks.flatMap((block) =>
-    block.type === "table" ? cellsOf(block).map(rowLine) : paragraphLine(block),
-  );
+  const lines = blocks.flatMap((block) => (block.type === "table" ? tableLines(cellsOf(block)) : paragraphLine(block)));
   yield { kind: "text", container: "Word", data: Buffer.from(`\uFEFF${lines.join("\n")}`) };
 }
 
@@ -85,9 +84,14 @@ function paragraphLine(paragraph: WordElement): string {
   return isBold && /^\p{L}[\p{L} .'’-]{0,30}\p{L}$/u.test(text.trim()) ? `**${text.trim()}**` : text;
 }
 
-/** Without a header, a row is a speaker and their words, perhaps after a number or a time. */
-function rowLine(cells: readonly string[]): string {
-  const last = cells.findLastIndex(Boolean);
-  const [speaker = "", words] = cells.filter((cell, index) => index === last || /\p{L}/u.test(cell));
-  return words === undefined ? speaker : `${speaker.replace(/:$/, "")}: ${words}`;
+/** Whatever its header says, a table's fullest column holds the words, and the first before it with letters the speaker. */
+function tableLines(grid: readonly string[][]): string[] {
+  const sizes: number[] = [];
+  for (const cells of grid) for (const [at, cell] of cells.entries()) sizes[at] = (sizes[at] ?? 0) + cell.length;
+  const text = sizes.reduce((best, size, at) => (best === 0 || size > sizes[best] ? at : best), 0);
+  const hasHeader = findName(grid[0] ?? [], [...SPEAKER_FIELDS, "name"]) !== undefined;
+  return grid.slice(hasHeader ? 1 : 0).map((cells) => {
+    const speaker = cells.slice(0, text).find((cell) => /\p{L}/u.test(cell));
+    return [speaker?.replace(/:$/, ""), cells[text]].filter(Boolean).join(": ");
+  });
 }

@@ -1,5 +1,15 @@
 import { jsonIn } from "../../io/json.ts";
-import { asText, type Fields, fieldAt, fieldKey, fieldLike, isFields, withoutFields } from "../fields.ts";
+import {
+  asText,
+  type Fields,
+  fieldAt,
+  fieldKey,
+  fieldLike,
+  findName,
+  isFields,
+  MESSAGE_LIST_FIELDS,
+  withoutFields,
+} from "../fields.ts";
 import { isKnownRole, isPlainRole, roleKey, SILENT_ROLES } from "../roles.ts";
 import { contentOf, isMessage, isMessageList, speakerOf } from "../utterance.ts";
 import { messagesInResponse } from "./api-call.ts";
@@ -62,7 +72,7 @@ export function isTracedCall(value: unknown): boolean {
     isFields(value) &&
     "input" in value &&
     "output" in value &&
-    !("messages" in value) &&
+    !findName(Object.keys(value), MESSAGE_LIST_FIELDS) &&
     fieldLike(value, /^(?:session|thread|conversation)id$/) !== undefined
   );
 }

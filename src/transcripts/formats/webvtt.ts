@@ -9,7 +9,7 @@ import { splitLines } from "../text/lines.ts";
 import { conversationOfTurns, type TextTurn } from "../text/passages.ts";
 import { labelledTextRecords } from "./labelled-text.ts";
 
-const TIMING = /^[\d:.,]+ +--> .*/gm;
+const TIMING = /^[\d:.,]+[^\S\n]*-->.*/gm;
 const NAMED_CUE = /^([^:\n]{1,60}):\s+/;
 
 /** Captions from Teams, which names a cue's speaker in a voice tag, and from Zoom, which puts the name before a colon. */
@@ -46,6 +46,7 @@ function cuePieces(text: string): { voice?: string; words: string; line: number 
   // The parser drops a cue whose times are written loosely, as Teams has done, and takes any `<` for a tag.
   const strict = text
     .replace(TIMING, "00:00.000 --> 00:01.000")
+    .replaceAll("<v\u00a0", "<v ")
     .replace(/<(?!\/?(?:v|c|i|b|u|lang|ruby|rt)[ .>]|\d[\d:.]+>)/g, "&lt;")
     .replace(/^[ \t]+$/gm, "");
   const { cues, errors } = new WebVTTParser(load("webvtt-parser/html-entities.json")).parse(
@@ -69,7 +70,8 @@ function cuePieces(text: string): { voice?: string; words: string; line: number 
         if (pieces.length === 0) pieces.push({ words: "", line });
         pieces[pieces.length - 1].words += node.value;
       } else if (node.type === "object" && node.name !== "rt") {
-        if (node.name === "v") pieces.push({ voice: node.value || "unknown", words: "", line });
+        if (node.name === "v")
+          pieces.push({ voice: node.value.trim().replace(/\s+/g, " ") || "unknown", words: "", line });
         for (const child of node.children) visit(child as TreeNode, depth + 1);
       }
     };

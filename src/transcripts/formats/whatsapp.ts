@@ -6,7 +6,7 @@ const DATE = String.raw`\d{1,4}[./-] ?\d\d?[./-] ?\d{1,4}\.?`;
 const TIME = String.raw`\d\d?[:.]\d\d(?:[:.]\d\d)?(?:\s?[AaPp]\.?\s?[Mm]\.?)?`;
 /** iOS puts the date in brackets and Android a dash after it. A line with no name is the app's own. */
 const MESSAGE_START = new RegExp(
-  String.raw`^\u200e?(?:\[${DATE},? ${TIME}\] |${DATE},? ${TIME} - )(?:([^:"“]{1,60}):(?: |$))?`,
+  String.raw`^\u200e?(?:\[${DATE},?\s${TIME}\]\s|${DATE},?\s${TIME}\s[-–]\s)(?:([^:"“]{1,60}):(?:\s|$))?`,
 );
 /** iOS marks what it writes itself with U+200E. Android does not, so its English notices are listed. */
 const NOTICE =

@@ -9,6 +9,7 @@ import type { Archive } from "./zip.ts";
 const ID_FIELDS = ["id", ...CONVERSATION_FIELDS, ...SUBJECT_FIELDS];
 const NEEDED_ENTRY = /^xl\/(?:workbook|styles|sharedStrings|_rels\/workbook|worksheets\/[^/]+)[^/]*\.(?:xml|rels)$/i;
 const EMPTY_ELEMENT = /<((?:\w+:)?(?:c|row))(?: [^<>]*)?(?:\/>|(?<!\/)><\/\1>)/g;
+const WIDE_CHARACTER = /&#(?:x([\da-f]{5})|(\d{6}));/gi;
 const ROW_TAG = /<((?:\w+:)?row)( [^<>]*)?>/g;
 const CELL_PLACE = /(<(?:\w+:)?c(?: [^<>]*?)? r=["'])([A-Z]+)(?=\d)/g;
 
@@ -30,9 +31,13 @@ export async function xlsxSheets(archive: Archive): Promise<GridSheet[]> {
   const packed = new Map<string, PackedSheet>();
   let cells = 0;
   for (const name of names) {
-    files[name] = await archive.read(name);
+    // The library cuts an emoji that is written by its number down to sixteen bits.
+    const xml = String(await archive.read(name)).replace(WIDE_CHARACTER, (_, hex, decimal) =>
+      String.fromCodePoint(hex ? Number.parseInt(hex, 16) : Number(decimal)),
+    );
+    files[name] = Buffer.from(xml);
     if (!name.startsWith("xl/worksheets/")) continue;
-    const sheet = withoutGaps(files[name].toString());
+    const sheet = withoutGaps(xml);
     cells += sheet.lines.length * sheet.columns.length;
     requireFew(cells, "cells", "the workbook");
     packed.set(name, sheet);

@@ -115,7 +115,8 @@ function findColumns(sample: readonly Fields[], options: ReadOptions): Utterance
   const absent = [speakerColumn, textColumn, turnColumn, ...wanted].find((name) => name && !given(name));
   if (absent) throw needsOption(`there is no column ${quotedText(absent)}. The columns are ${quoteAll(names)}.`);
 
-  const counts = (name: string): boolean => /^\D*\d+([._,]\d+)?$/.test(values(name).find(Boolean)?.slice(0, 40) ?? "");
+  const counts = (name: string): boolean =>
+    /^\D*\d+([._,]\d+)?(e[+-]\d+)?$/i.test(values(name).find(Boolean)?.slice(0, 40) ?? "");
   const numbering =
     given(turnColumn) ?? present(TURN_FIELDS).find((name) => !fieldKey(name).endsWith("id") && counts(name));
   const asked = [...(options.settingBy ?? []), ...(options.profileBy ? [options.profileBy] : [])].map(fieldKey);

@@ -5,6 +5,7 @@ import { invalidRecord, quotedText } from "../faults.ts";
 import { asText, fieldKey, findName, isFields } from "../fields.ts";
 import { withHistory } from "../formats/exchanges.ts";
 import { LABEL_SET_NAMES } from "../labels.ts";
+import { roleKey } from "../roles.ts";
 import type { UtteranceColumns } from "./columns.ts";
 import { blockColumn, conversationIdOfRow, undecidedBlocks } from "./keys.ts";
 import { isRunAgain, modelRuns } from "./model-changes.ts";
@@ -95,7 +96,10 @@ function joinRows(unordered: readonly FieldRow[], columns: UtteranceColumns, for
  */
 function sameTurnRuns(rows: readonly FieldRow[], { speaker, text, turn }: UtteranceColumns): FieldRow[][] {
   const isRepeat = (before: FieldRow, row: FieldRow): boolean => {
-    if (row.fields[text] !== before.fields[text] || row.fields[speaker] !== before.fields[speaker]) return false;
+    // People edit one copy and not the others, so case, spacing and a closing full stop do not count.
+    const differs = (name: string): boolean =>
+      roleKey(asText(row.fields[name])) !== roleKey(asText(before.fields[name]));
+    if (differs(speaker) || differs(text)) return false;
     const words = asText(row.fields[text]);
     if (!words || (turn && row.fields[turn] === before.fields[turn])) return words !== "";
     const changed = Object.keys(row.fields).filter(

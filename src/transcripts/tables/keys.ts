@@ -4,7 +4,7 @@ import { asText, CONVERSATION_FIELDS, type Fields, fieldKey, findName, isFields,
 import type { UtteranceColumns } from "./columns.ts";
 
 /** The first rows of a table of utterances, and what is known of its columns so far. */
-export interface TableSample {
+interface TableSample {
   rows: readonly Fields[];
   names: string[];
   speaker: string;

@@ -58,7 +58,7 @@ export function orderColumns(
 }
 
 /** Milliseconds since 1970 for an ISO date or a Unix time, and otherwise NaN. Seconds into a recording may overlap. */
-export function clockTime(value: unknown): number {
+function clockTime(value: unknown): number {
   const text = asText(value);
   if (/^\d{10}(?:\.\d+)?$|^\d{13}$/.test(text)) return Number(text) * (Number(text) < 1e10 ? 1000 : 1);
   return /^\d{4}-\d\d-\d\d[T ]\d\d:/.test(text)

@@ -25,6 +25,8 @@ export interface SpeakerLabel {
   isDoubtful: boolean;
   /** Whether it comes with a time, as nobody's own words do. */
   isTimed: boolean;
+  /** What is left of it without the name and the time, such as `[]`. */
+  frame?: string;
   words: string;
 }
 
@@ -135,6 +137,7 @@ export function readTextLine(text: string, index: number): TextLine {
   const label = labelOf(name, bullet, bold, text.trimStart().slice(match[0].length));
   label.isDoubtful ||= match !== usual || bare !== null || /\p{Extended_Pictographic}/u.test(match[0]);
   label.isTimed = HAS_TIME.test(match[0]);
+  if (label.isTimed) label.frame = match[0].replace(/[\p{L}\d\s:.,'’_-]/gu, "") + (bare ? "\n" : "");
   const isThought = THOUGHT.test(match[0]) && (/[([]/.test(match[0]) || isKnownRole(name.split(/['’ ]/)[0]));
   return isThought ? withLabelName({ ...line, label }, "reasoning") : { ...line, heading, label };
 }

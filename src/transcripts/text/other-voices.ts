@@ -9,7 +9,7 @@ import { isCaption, type LabelTest } from "./speakers.ts";
 const INTRODUCES = /(?:[:：]|\b(?:said|says|told me|wrote|texted|went|goes|like this|was like)\W{0,3})\s*$/i;
 /** What people head a line of their own with. Any other capitalised word before a colon may be a name. */
 const TOPIC =
-  /^(?:me|i|sleep|mood|appetite|energy|work|school|home|food|diet|money|family|friend|health|pain|stress|anxiety|weight|exercise|reason|result|goal|plan|pro|con|fact|rule|issue|point|case|verdict|status|lesson|advice|idea|fear|worry|worrie|thought|symptom|trigger|day|night|week(?:end)?|afternoon|tomorrow|before|after|then|now|next|later|again|still|here|there|look|listen|okay|ok|yes|no|yeah|right|sorry|good|bad|best|worst|one|two|three|spoiler|reminder|med|background|context|situation|\w{2,}(?:ing|tion|sion|ness|ment|ship|ity))s?$/;
+  /^(?:me|i|sleep|mood|appetite|energy|work|school|home|food|diet|money|family|friend|health|pain|stress|anxiety|weight|exercise|reason|result|goal|plan|pro|con|fact|rule|issue|point|case|thing|main|verdict|status|lesson|advice|idea|fear|worry|worrie|thought|symptom|trigger|day|night|week(?:end)?|afternoon|tomorrow|before|after|then|now|next|later|again|still|here|there|look|listen|okay|ok|yes|no|yeah|right|sorry|good|bad|best|worst|one|two|three|spoiler|reminder|med|background|context|situation|\w{2,}(?:ing|tion|sion|ness|ment|ship|ity))s?$/;
 
 /**
  * Puts a quotation back into the patient's turn: `Doctor: take these`, where Doctor is neither of the two who talk.
@@ -26,8 +26,14 @@ export function withoutQuotations(
       ({ label }) => label.key,
     ).values(),
   ];
+  const openers = new Set(passages.filter(({ label }, index) => label.key !== passages[index - 1]?.label.key));
+  const answered = new Set(
+    passages
+      .filter((_, index) => passages[index + 1] && isPatient(passages[index + 1].label))
+      .map(({ label }) => label.key),
+  );
   const unquoted = (each: readonly Passage[]): number =>
-    each.filter(({ label }) => !label.style.startsWith(">")).length;
+    each.filter((passage) => !passage.label.style.startsWith(">") && openers.has(passage)).length;
   const main = byKey
     .toSorted((a, b) => unquoted(b) - unquoted(a))
     .slice(0, 2)
@@ -52,10 +58,8 @@ export function withoutQuotations(
     if (named.includes(key) || !isPatient(before.label) || isPatient(passage.label)) return false;
     const isOdd = !main.some((each) => marksOf(each) === marksOf(passage)) || (hasGaps && !endsInGap(before));
     if (isOdd || INTRODUCES.test(lead.slice(-40))) return true;
-    // Someone who speaks again and again, or whom the patient answers, is in the room.
-    const isAnswered = next !== undefined && isPatient(next.label);
-    if (isAnswered || !isKnownRole(key) || (byKey.find(([first]) => first.label.key === key)?.length ?? 0) > 2)
-      return false;
+    // Someone whom the patient answers is in the room.
+    if (answered.has(key) || !isKnownRole(key)) return false;
     throw unclearVoice(passage.line, name, before.label);
   };
   const kept: Passage[] = [];
@@ -79,7 +83,7 @@ function unclearVoice({ number }: TextLine, name: string, speaker: SpeakerLabel)
 const COMPANION = /^(?:mother|mom|mum|father|dad|parent|wife|husband|partner|son|daughter|nurse|interpreter)$/;
 /** Words that lead into a sentence and look like a name. Adverbs are listed, since `Emily` ends as they do. */
 const LEAD_IN =
-  /^(?:(?:honest|serious|actual|basical|frank|real|final|last|most|literal)ly|\w+day|also|and|but|so|like|plus|anyway|well|first|second|third|update|edit|question|answer|problem|truth|p\.?s)$/;
+  /^(?:(?:honest|serious|actual|basical|frank|real|final|last|most|literal)ly|\w+day|also|and|but|so|like|plus|anyway|well|first|second|third|update|edit|question|answer|problem|truth|btw|fyi|tbh|imo|p\.?s)$/;
 
 /**
  * Stops at a label that was taken for speech but is probably a misspelt speaker or, in a patient's turn, a third person.
@@ -107,7 +111,7 @@ export function hiddenSpeakers(passages: readonly Passage[], isPatient: LabelTes
         );
       }
       if (isIntroduced || alike.length === 0 || !isPatient(speaker) || !looksLikeSpeaker(label, speaker)) continue;
-      if (COMPANION.test(label.key) || !(isList || TOPIC.test(label.key.split(" ").at(-1) ?? "")))
+      if (COMPANION.test(label.key) || !(isList || label.key.split(" ").every((word) => TOPIC.test(word))))
         throw unclearVoice(line, label.name, speaker);
       doubtful.push(quotedText(label.name));
     }

@@ -20,9 +20,9 @@ export interface TextTurn {
 
 const END =
   /^[-=#*_([ ]*(?:end of (?:the )?(?:session|conversation|transcript|recording|interview|audio)(?: \d+)?|(?:session|recording) end(?:ed|s))[-=*_)\]. ]*$/i;
-/** What a transcription service or an exporter signs off with. It has no full sentence's subject, as speech has. */
+/** What a transcription service or an exporter signs off with. */
 const FOOTER =
-  /^[\s*_>([-]*(?:(?:(?:auto(?:matically|-)? ?)?(?:transcribed|generated|exported|powered|created|downloaded|captioned|subtitled|recorded)|transcri(?:pt|ption)|(?:sub)?titles|captions) (?:by|with|via|using|from|on \d)|this (?:\w+ )?(?:transcript|transcription|file|document|export) (?:was|is|has been|may)|(?:transcription|meeting|recording) ended after|©|copyright (?:©|\(c\)|\d))/i;
+  /^[\s*_>([-]*(?:(?:(?:auto(?:matically|-)? ?)?(?:transcribed|generated|exported|powered|created|downloaded|captioned|subtitled|recorded)|transcri(?:pt|ption)|(?:sub)?titles|captions) (?:by|with|via|using|from|on \d)(?! (?:my|me|his|him|her|our|us|your?|them|their|the way)\b)|this (?:\w+ )?(?:transcript|transcription|file|document|export) (?:was|is|has been|may)|(?:transcription|meeting|recording) ended after|©|copyright (?:©|\(c\)|\d))/i;
 const CASE_NOTES =
   /^(?:clinic(?:ian|al)|therapist|counsell?or|supervisor|session|case|progress)(?:['’]s)? (?:notes?|summary)$/i;
 const APPENDIX = /^(?:notes?|summary|assessment|evaluation|analysis|feedback|scores|metadata)$/i;

@@ -2,7 +2,7 @@ import { PATIENT_NAMES, SILENT_ROLES } from "../roles.ts";
 import { asNarration, CONVERSATION_TITLE, RULE_LINE, type SpeakerLabel, type TextLine } from "./lines.ts";
 import { findSpeakers, isCaption, type LabelTest } from "./speakers.ts";
 
-export interface TextSection {
+interface TextSection {
   title?: string;
   /** Only a rule parts it from the one before. */
   followsRule?: boolean;
@@ -37,12 +37,15 @@ export function sectionsOf(lines: readonly TextLine[], isRole: LabelTest): TextS
 function partedByRules({ title, lines }: TextSection, isRole: LabelTest): TextSection[] {
   const isSpeaker = findSpeakers(lines, isRole);
   const parts = [{ lines: [] as TextLine[], turns: 0 }];
-  let [speaker, lastWords, hasRule] = ["", "", false];
+  let [opener, speaker, lastWords, hasRule] = ["", "", "", false];
   for (const line of lines) {
     const { label } = line;
     let part = parts[parts.length - 1];
     if (label && isSpeaker(label)) {
-      const isAnswer = label.key !== speaker && lastWords.trimEnd().endsWith("?");
+      opener ||= SILENT_ROLES.has(label.key) ? "" : label.key;
+      // A conversation may end on a question, but then the next opens as the first did.
+      const isAnswer =
+        label.key !== speaker && lastWords.trimEnd().endsWith("?") && !(label.key === opener && part.turns > 2);
       if (hasRule && part.turns > 1 && !isAnswer) {
         part = { lines: part.lines.splice(part.lines.findLastIndex(({ text }) => RULE_LINE.test(text))), turns: 0 };
         parts.push(part);

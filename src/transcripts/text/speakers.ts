@@ -104,8 +104,9 @@ export function findSpeakers(lines: readonly TextLine[], isRole: LabelTest): Lab
   const isMarkedAlike = (label: SpeakerLabel): boolean =>
     !CAPTION.test(label.key) &&
     main.some(
-      ({ label: { style, isTimed } }) =>
-        style.slice(0, -1) === label.style.slice(0, -1) && (isTimed ? label.isTimed : style.startsWith("[")),
+      ({ label: { style, isTimed, frame } }) =>
+        style.slice(0, -1) === label.style.slice(0, -1) &&
+        (isTimed ? label.isTimed && label.frame === frame : style.startsWith("[")),
     );
   return (label) => keys.has(label.key) || isRole(label) || isMarkedAlike(label);
 }
