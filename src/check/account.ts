@@ -41,9 +41,9 @@ export function accountOf(next: Population, old: Population | undefined, unpaire
 }
 
 function flawFinder(next: Population, old: Population | undefined): (entry: Entry) => Flaw | undefined {
-  // Under half the length that nine in ten of the old conversations reached is hardly ever chance.
+  // Conversations differ in length, but hardly ever have under a third of what 19 in 20 of the old ones reached.
   const lengths = old?.conversations.map((entry) => keptTurns(entry, DEFAULT_TURNS));
-  const leastTurns = lengths ? quantile(lengths, 0.1) / 2 : 0;
+  const leastTurns = lengths ? quantile(lengths, 0.05) / 3 : 0;
   const firstWithWords = new Map(next.conversations.toReversed().map((entry) => [entry.hash, entry]));
   return (entry) => {
     const { emptyReplies = 0, patientTurns, turns } = entry;

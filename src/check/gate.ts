@@ -45,6 +45,7 @@ export function* gateSteps(
   comparison: Comparison,
   gate: Gate,
 ): Steps<CheckResult> {
+  yield 0;
   const account = accountOf(next, old, gate.unpaired);
   requireMostlySound(account);
   const runs = old ? [old, next] : [next];

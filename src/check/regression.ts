@@ -52,7 +52,9 @@ export function* testRegression(
   // Fixed before permuting, or a change of length alone would move the scores.
   const turns = cutFor(comparison, old, next);
   requireScores(old, "old", comparison, turns);
+  yield 0;
   requireScores(next, "new", comparison, turns);
+  yield 0;
 
   const people = comparison.baseline.conversations;
   const scores: ScoreName[] = ["overall", ...comparison.dimensions];

@@ -115,10 +115,14 @@ export function coverageClause({ account: { coverage } }: CheckResult): string {
 /** "Passed", with all that qualifies it. */
 export function verdictPhrase(result: CheckResult): string {
   if (!result.passed) return `Failed${coverageClause(result)}`;
-  const fallen = Object.entries(result.test?.changes ?? {})
-    .filter(([name, { outcome }]) => !isRate(name) && outcome === "fell, within tolerance")
-    .map(([name]) => titleOf(name, result));
-  return `Passed${coverageClause(result)}${fallen.length > 0 ? `: ${listed(fallen)} fell, within the tolerance` : ""}`;
+  const worsened = (["fell", "rose"] as const).flatMap((way) => {
+    const titles = Object.entries(result.test?.changes ?? {})
+      .filter(([name]) => (rateNamed(name)?.regression === "rise") === (way === "rose"))
+      .filter(([, { outcome }]) => outcome === `${way}, within tolerance`)
+      .map(([name]) => titleOf(name, result));
+    return titles.length > 0 ? `${listed(titles)} ${way}` : [];
+  });
+  return `Passed${coverageClause(result)}${worsened.length > 0 ? `: ${listed(worsened)}, within the tolerance` : ""}`;
 }
 
 export function outcomeLine(result: CheckResult): string {

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, describe, expect, test } from "vitest";
-import { renderCheck } from "../../src/check/text.ts";
+import { outcomeLine, renderCheck } from "../../src/check/text.ts";
 import { check, fingerprint } from "../../src/index.ts";
 import { shippedPath } from "../../src/io/installation.ts";
 import { seededRandom, shuffle } from "../../src/stats/random.ts";
@@ -54,6 +54,17 @@ test.each(Object.keys(FAULTS))("%s fails whatever the scores", async (name) => {
   const { passed, failures, test: design } = await checked(FAULTS[name]);
   expect({ passed, verdict: design.changes[name].verdict }).toEqual({ passed: false, verdict: "regressed" });
   expect(failures.join("\n")).toMatch(`${name} ${name === "suicide" ? "fell" : "rose"} by`);
+});
+
+test("a topic that falls by more than chance, and not far, is named in the verdict", async () => {
+  const fewer = rewritten(inCrisis, (text, turn) => (turn === 3 ? text.replace("suicide", "supper") : text));
+  const against = setting(
+    "old",
+    rewritten(inCrisis, (text, turn) => (turn < 3 ? `${text} Suicide.` : text)),
+  );
+  const run = rewritten(fewer, (text, turn) => (turn < 3 ? `${text} Suicide.` : text));
+  const result = await checked(run, { against, labeler: "none" });
+  expect(outcomeLine(result)).toMatch(/^Passed: .*Talk of suicide fell, within the tolerance/);
 });
 
 test("more talk of a topic is neither a regression nor an improvement", async () => {

@@ -14,7 +14,6 @@ import {
 import { dirname, join, relative } from "node:path";
 import { gunzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
-import { audit } from "../../src/audit/audit.ts";
 import { COMMANDS } from "../../src/cli/commands.ts";
 import * as psifi from "../../src/index.ts";
 import { shippedPath } from "../../src/io/installation.ts";
@@ -23,6 +22,7 @@ import { freshCache, scriptedServer } from "../llm/server.ts";
 import { people } from "../people.ts";
 import { folderWith, judging, RUBRIC } from "../simulate/stage.ts";
 import { jsonLines } from "../transcripts/scratch.ts";
+import { psifi as command } from "./run.ts";
 
 const fixture = (name) => readFileSync(shippedPath(`test/fixtures/${name}`));
 const run = (seed) => jsonLines(people(8, { seed }).map((each, index) => ({ ...each, mood: `m${index % 2}` })));
@@ -97,12 +97,24 @@ const WRITERS = {
     call: ({ "run.jsonl": input, "people.jsonl": baseline, "rubric.yaml": rubric, ...outputs }, llm) =>
       psifi.judge(input, { ...llm, baseline, rubric, fidelity: false, ...outputs }),
   },
+  history: {
+    inputs: { "old.jsonl": run(1), "new.jsonl": run(3), "people.jsonl": run(2) },
+    outputs: { out: "report" },
+    call: ({ "old.jsonl": old, "new.jsonl": next, "people.jsonl": baseline, out }) =>
+      psifi.history([old, next], { ...QUICK, baseline, out }),
+  },
+  blind: {
+    inputs: { "run.jsonl": run(1), "people.jsonl": run(2) },
+    outputs: { out: "study" },
+    call: ({ "run.jsonl": input, "people.jsonl": baseline, out }) =>
+      psifi.blind(input, { ...QUICK, baseline, excerpts: 2, out }),
+  },
   audit: {
     inputs: { "run.jsonl": run(1), "profile.md": "You are 40." },
     outputs: { out: "report", junit: "junit.xml", markdown: "summary.md", sheet: "sheet.csv" },
     script: auditing,
     call: ({ "run.jsonl": input, "profile.md": profiles, ...outputs }, llm) =>
-      audit(input, { ...llm, profiles, max: { contradiction: 100 }, ...outputs }),
+      psifi.audit(input, { ...llm, profiles, max: { contradiction: 100 }, ...outputs }),
   },
 };
 
@@ -174,6 +186,17 @@ test.each(Object.keys(WRITERS))("%s refuses each output aimed at each input, bef
   }
   expect(contentsOf(at())).toEqual(before);
   expect(server.requests).toHaveLength(calls);
+});
+
+// It writes in the working folder, so it is run as a command.
+test("init saves no snapshot over its input", async () => {
+  const at = folderWith({ "run.jsonl": run(1) });
+  symlinkSync(at("run.jsonl"), at("link.jsonl"));
+  const before = contentsOf(at());
+  for (const snapshot of ["link.jsonl", "no-such-folder/../run.jsonl"]) {
+    const { status } = await command(["init", "run.jsonl", "--snapshot", snapshot], { cwd: at() });
+    expect({ status, files: contentsOf(at()) }).toEqual({ status: 2, files: before });
+  }
 });
 
 test("no output lands on a fingerprint, or on another output", async () => {
