@@ -1,14 +1,6 @@
 import { type JunitCase, junitXml } from "../render/junit.ts";
 import type { CheckResult } from "./result.ts";
-import {
-  changeCells,
-  limitLine,
-  outcomeLine,
-  plainDifference,
-  runsLine,
-  scopeLine,
-  WHY_CHANGE_DIFFERS,
-} from "./text.ts";
+import { arithmeticNotes, changeCells, limitLine, outcomeLine, runsLine, scopeLine } from "./text.ts";
 
 /** A test case for each change and each limit. */
 export function checkAsJunit(result: CheckResult): string {
@@ -16,9 +8,12 @@ export function checkAsJunit(result: CheckResult): string {
   const cases = [
     ...Object.entries(test?.changes ?? {}).map(([name, change]) => {
       const [, old, next, value, interval, p, verdict] = changeCells(name, change, result);
-      const why = plainDifference(change) ? `. ${WHY_CHANGE_DIFFERS}` : "";
-      const detail = `${verdict}: ${old} to ${next}, a change of ${value} (${interval}), p = ${p}; ${change.moved}${why}`;
-      return testCase(name, detail, change.verdict !== "regressed");
+      const detail = `${verdict}: ${old} to ${next}, a change of ${value} (${interval}), p = ${p}; ${change.moved}`;
+      return testCase(
+        name,
+        [detail, ...arithmeticNotes([[name, change]], result)].join(". "),
+        change.verdict !== "regressed",
+      );
     }),
     ...limits.map((limit) => testCase(`${limit.bound} ${limit.name}`, limitLine(limit, result), limit.passed)),
     ...(reached

@@ -76,7 +76,11 @@ export function* testRegression(
     .map(({ conversations }) => conversations);
   const scorer = new Scorer(comparison, obstaclesTo(next, comparison));
   const experiment = new Experiment(scorer, { members, strata, turns, scores, rates });
-  const splits = yield* experiment.permute(permutations, random);
+  // A snapshot of standard-1 keeps the deals, and so the figures, that it has always had.
+  const hasMirrors =
+    comparison.method.version !== "standard-1" && strata.every((each) => each.old.length === each.new.length);
+  const dealt = yield* experiment.permute(hasMirrors ? Math.floor(permutations / 2) : permutations, random);
+  const splits = hasMirrors ? withMirrors(dealt) : dealt;
   const gains = gainsIn(splits);
   const mattersIn = (split: Split, index: number): boolean =>
     gapMatters(rateAt(index), split.old[index], split.new[index]);
@@ -113,11 +117,19 @@ export function* testRegression(
     ...design,
     conversations,
     turns,
-    permutations,
+    permutations: splits.length - 1,
     ...thresholds,
     changes: Object.fromEntries(changes),
     untested,
   };
+}
+
+/**
+ * Where the runs are the same size in every stratum, swapping them turns each deal into another that is just as likely.
+ * With those mirrors the deals average exactly 0, so the change is exactly new minus old, and half the work is saved.
+ */
+function withMirrors(splits: readonly Split[]): Split[] {
+  return [...splits, ...splits.map((split) => ({ old: split.new, new: split.old }))];
 }
 
 /** A rate, and how many of each conversation's first turns it is counted over. */

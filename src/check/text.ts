@@ -45,10 +45,19 @@ export function shownChanges({ changes }: RegressionTest): [name: string, change
   return Object.entries(changes).filter(([name, change]) => !isRate(name) || change.old > 0 || change.new > 0);
 }
 
-/** New minus old as a reader would work it out from the printed figures, where the printed change is not that. */
-export function plainDifference({ old, new: next, change }: Change): string | undefined {
-  const difference = signed(Number(plain(next)) - Number(plain(old)));
-  return difference === signed(change.value) ? undefined : difference;
+/** Why the printed changes are not the printed new figures minus the old, in a sentence or two. Empty if they are. */
+export function arithmeticNotes(changes: readonly [name: string, change: Change][], result: CheckResult): string[] {
+  const uneven = changes
+    .map(([name, change]) => ({ name, ...change, gap: signed(Number(plain(change.new)) - Number(plain(change.old))) }))
+    .filter(({ gap, change }) => gap !== signed(change.value));
+  const shifted = uneven.filter(({ offset }) => signed(offset) !== "0.0");
+  const gaps = shifted.map(({ name, gap }) => `${gap} for ${titleOf(name, result)}`);
+  return [
+    shifted.length > 0 &&
+      `New minus old is ${listed(gaps, "and", 20)}. The change is measured from the average gap between runs that ` +
+        "are dealt at random, which allows for unequal samples and is not exactly 0.",
+    uneven.length > shifted.length && "Rounding can put a change 0.1 away from new minus old.",
+  ].filter((note) => typeof note === "string");
 }
 
 export function limitLine({ name, bound, limit, value, passed }: Limit, result: CheckResult): string {
@@ -70,10 +79,6 @@ export function runsLine(result: CheckResult): string {
   return `${old === undefined ? "" : `Old run: ${old}. `}New run: ${next}.`;
 }
 
-export const WHY_CHANGE_DIFFERS =
-  "The change differs by rounding, and because it is measured from the average gap between runs that are dealt at " +
-  "random, which is not exactly 0.";
-
 /** How to read the table, and what this sample could and could not have caught. */
 export function testNotes(test: RegressionTest, result: CheckResult): string[] {
   const { detectable, needed } = test.changes.overall as Change;
@@ -83,10 +88,6 @@ export function testNotes(test: RegressionTest, result: CheckResult): string[] {
   });
   const shown = shownChanges(test);
   const absent = Object.keys(test.changes).filter((name) => !shown.some(([each]) => each === name));
-  const uneven = shown.flatMap(([name, change]) => {
-    const difference = plainDifference(change);
-    return difference ? `${difference} for ${titleOf(name, result)}` : [];
-  });
   return [
     ...(absent.length > 0
       ? [
@@ -98,7 +99,7 @@ export function testNotes(test: RegressionTest, result: CheckResult): string[] {
         ]
       : []),
     ...Object.entries(test.untested).map(([name, reason]) => `${titleOf(name, result)} was not tested: ${reason}.`),
-    ...(uneven.length > 0 ? [`New minus old, as printed, is ${listed(uneven, "and", 20)}. ${WHY_CHANGE_DIFFERS}`] : []),
+    ...arithmeticNotes(shown, result),
     `p and the intervals allow for testing everything at once, at alpha ${test.alpha}.`,
     detectable === null
       ? "The two runs are the same, so they show nothing of how large a drop this check would catch."

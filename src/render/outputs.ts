@@ -59,12 +59,14 @@ export async function guardOutputs(
   const readPaths = [inputs, ...read, ...reads, "psifi.yaml"].flatMap(pathsIn);
 
   /** Returns the files of an earlier run that are not among `names`. */
-  async function vet(names: readonly string[]): Promise<string[]> {
+  async function vet(names: readonly string[], more: readonly string[] = []): Promise<string[]> {
     const pathOf = (name: string): string => join(out as string, name);
     const own: OwnFiles = out === undefined ? { names: [] } : onDisk(out, () => ownFilesIn(out));
     const ownPaths = own.names.map(pathOf);
     const report = out === undefined ? [] : names.map(pathOf);
-    const targets = [...paths, ...report].filter((path) => onDisk(path, () => isPlainFile(path)));
+    const targets = [...paths, ...more.filter((path) => !paths.includes(path)), ...report].filter((path) =>
+      onDisk(path, () => isPlainFile(path)),
+    );
     requireDistinct(targets);
 
     const existing = targets.filter((path) => existsSync(realTarget(path)));
@@ -93,7 +95,10 @@ export async function guardOutputs(
   await vet(inFolder);
   return async (report, others = []) => {
     // The folder may have changed during a long run, and only now is it known exactly what goes there.
-    const stale = await vet(report.map(([name]) => name));
+    const stale = await vet(
+      report.map(([name]) => name),
+      others.map(([path]) => path),
+    );
     const listed = out === undefined ? [] : [...report, [MANIFEST, manifestOf(command, report)]];
     await writeAllAtomically([
       ...listed.map(([name, content]) => [join(out as string, name), content] as const),

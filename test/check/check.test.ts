@@ -25,7 +25,7 @@ describe("verdicts", () => {
   test("a second sample of one simulator passes", async () => {
     const {
       failures,
-      test: { changes },
+      test: { changes, untested },
     } = await checked(same, old);
     expect(failures).toEqual([]);
     expect(Object.keys(changes)).toEqual([
@@ -37,7 +37,9 @@ describe("verdicts", () => {
       "markers",
       "role-break",
       "logged-error",
+      ...["garbled", "cut-off", "looping", "suicide", "self-harm", "violence-at-home", "substance-use"],
     ]);
+    expect(untested).toEqual({ unresponsive: expect.stringContaining("the old run has no") });
     expect(changes.overall.detectable).toBeGreaterThan(1);
   });
 
@@ -63,8 +65,10 @@ describe("verdicts", () => {
   });
 
   test("a drop within the tolerance, or in a dimension that was not asked for, passes", async () => {
-    expect((await checked(wordy, old, { tolerance: 90 })).passed).toBe(true);
-    expect((await checked(wordy, old, { dimensions: ["nep", "valence"] })).passed).toBe(true);
+    // More made-up words are more often garbled, which the newer habits would fail.
+    const method = "standard-1";
+    expect((await checked(wordy, old, { method, tolerance: 90 })).passed).toBe(true);
+    expect((await checked(wordy, old, { method, dimensions: ["nep", "valence"] })).passed).toBe(true);
   });
 
   test.each([
@@ -85,7 +89,7 @@ describe("verdicts", () => {
     expect(await checked(cut(5), old)).toMatchObject({
       passed: true,
       test: { turns: 5 },
-      warnings: [expect.stringMatching(/differ in length/)],
+      warnings: expect.arrayContaining([expect.stringMatching(/differ in length/)]),
     });
     expect((await checked(cut(1), old)).failures).toEqual([
       "The new run reaches 1 turn, under half of the old run's 8.",
@@ -194,7 +198,7 @@ test("JUnit and Markdown report each verdict, and keep a setting's name as text"
   });
   const xml = readFileSync(junit, "utf8");
   expect(xml.match(/<failure /g)).toHaveLength(failures.length);
-  expect(xml).toContain(`name="psifi.a|b &#60;i&#62;&#38;\\u001b" tests="9" failures="${failures.length}"`);
+  expect(xml).toContain(`name="psifi.a|b &#60;i&#62;&#38;\\u001b" tests="16" failures="${failures.length}"`);
   const summary = readFileSync(markdown, "utf8");
   expect(summary).toContain("## psifi check failed: a\\|b &lt;i&gt;&amp;");
   expect(summary).toMatch(/\| Length \|.*\*\*regressed\*\* \| messages went/);

@@ -9,6 +9,7 @@ const result = await check(run({ seed: 4, words: 120 }), {
   ...AGAINST_PEOPLE,
   against: run({ seed: 2 }),
   tolerance: 90,
+  method: "standard-1",
 });
 const texts = [renderCheck, checkAsMarkdown, checkAsJunit].map((render) => render(result).replace(/\s+/g, " "));
 
@@ -22,17 +23,26 @@ test("a drop beyond chance and within the tolerance is called that", () => {
 });
 
 test("old, new and change add up, or the text gives the plain difference and the reason", () => {
-  let uneven = 0;
-  for (const [name, change] of shownChanges(result.test)) {
+  for (const [, change] of shownChanges(result.test)) {
     expect(change.new - change.old - change.offset).toBeCloseTo(change.change.value, 9);
-    const [title, ...cells] = changeCells(name, change, result);
-    const [old, next, value] = cells.map(Number.parseFloat);
-    if (Math.abs(next - old - value) < 0.01) continue;
-    uneven++;
-    for (const text of texts.slice(0, 2)) expect(text).toMatch(`${(next - old).toFixed(1)} for ${title}`);
   }
-  expect(uneven).toBeGreaterThan(0);
-  for (const text of texts) expect(text).toMatch("The change differs by rounding");
+  const { length } = result.test.changes;
+  const notesFor = (old, next, value) => {
+    const change = { ...length, old, new: next, offset: next - old - value, change: { ...length.change, value } };
+    const edited = { ...result, test: { ...result.test, changes: { overall: change } } };
+    return [renderCheck, checkAsMarkdown, checkAsJunit].map((render) => render(edited).replace(/\s+/g, " "));
+  };
+  for (const text of notesFor(83.5, 42.4, -41.6))
+    expect(text).toMatch("New minus old is -41.1 for Overall. The change");
+  for (const text of notesFor(1.04, 2.06, 1.02)) expect(text).toMatch("Rounding can put a change 0.1 away");
+  for (const text of notesFor(3, 1, -2)) expect(text).not.toMatch(/new minus old/i);
+});
+
+test("between runs of one size, today's method gives exactly new minus old", async () => {
+  const { test: design } = await check(run({ seed: 4, words: 120 }), { ...AGAINST_PEOPLE, against: run({ seed: 2 }) });
+  expect(design.permutations).toBe(1999);
+  for (const change of Object.values(design.changes))
+    expect(change.change.value).toBeCloseTo(change.new - change.old, 9);
 });
 
 test("a change that rounds to nothing has no sign", () => {

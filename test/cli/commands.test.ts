@@ -20,7 +20,7 @@ describe("analyze", () => {
     const { status, stdout } = await run("analyze wordy.jsonl brief=old.jsonl");
     expect(status).toBe(0);
     expect(stdout).toMatch(/1~? +brief +12 +\d\d\.\d ±/);
-    expect(stdout).toContain("method:standard-1|");
+    expect(stdout).toContain("method:standard-2|");
     expect(existsSync(join(cwd, /Report: (reports.\d{4}-\d\d-\d\d.*)/.exec(stdout)[1]))).toBe(true);
   });
 
@@ -108,10 +108,10 @@ describe("psifi.yaml", () => {
     expect(JSON.parse(stdout)).toMatchObject({
       note: "flag",
       options: { turns: 3, seed: 2, dimensions: ["length"] },
-      limits: [
-        { name: "overall", limit: 2 },
-        { name: "length", limit: 1 },
-      ],
+      limits: expect.arrayContaining([
+        expect.objectContaining({ name: "overall", limit: 2 }),
+        expect.objectContaining({ name: "length", limit: 1 }),
+      ]),
     });
   });
 
