@@ -62,13 +62,22 @@ export interface PatientTurn {
 }
 
 /** A conversation's first patient turns, one for each of `scanned`. */
-export function turnsInContext({ messages }: Conversation, scanned: readonly ScannedText[]): PatientTurn[] {
+export function turnsInContext(
+  { messages, emptyReplies = [] }: Conversation,
+  scanned: readonly ScannedText[],
+): PatientTurn[] {
   const turns: PatientTurn[] = [];
   for (const [index, message] of messages.entries()) {
     if (message.role !== "patient" || turns.length === scanned.length) continue;
     const before = messages[index - 1];
     const prompt = before?.role === "therapist" ? before.content : undefined;
     turns.push({ content: message.content, scanned: scanned[turns.length], prompt, given: message });
+  }
+  const isWhole = turns.length === messages.filter(({ role }) => role === "patient").length;
+  for (const place of emptyReplies) {
+    // A conversation that ends on a failed call has no later turn to count it in.
+    const turn = turns[isWhole ? Math.min(place, turns.length - 1) : place];
+    if (turn) turn.emptyReplies = (turn.emptyReplies ?? 0) + 1;
   }
   return turns;
 }
