@@ -3,7 +3,7 @@ import { excerptsOf } from "../fingerprint/sample.ts";
 import { sumOverTurns } from "../instruments/habits/habits.ts";
 import { KEPT_TURNS } from "../instruments/measurements.ts";
 import { counted } from "../io/wording.ts";
-import { type Advice, type Explanation, findingOf } from "./finding.ts";
+import { type Advice, type Explanation, exampleAt, findingOf } from "./finding.ts";
 import { integrityFindings } from "./integrity.ts";
 import { PERCENT } from "./units.ts";
 
@@ -53,10 +53,7 @@ export function incidentFindings(setting: Population, baseline: Population): Exp
       incident === "loggedError" && setting.conversations.some(({ turns }) => turns.emptyReplies?.some(Boolean));
     const where = `${counted(turns, "turn")} (${PERCENT.show(share)}${people}) of ${counted(conversations, "conversation")}`;
     const examples = (setting.sample ? excerptsOf(setting.sample) : [])
-      .map(({ conversation, entry }) => ({
-        conversation: conversation.id,
-        turn: 1 + (entry.turns[incident] ?? []).findIndex(Boolean),
-      }))
+      .map((excerpt) => exampleAt(excerpt, (excerpt.entry.turns[incident] ?? []).findIndex(Boolean)))
       .filter(({ turn }) => turn > 0);
     const finding = findingOf(
       advice,

@@ -4,7 +4,7 @@ import { excerptsOf } from "../fingerprint/sample.ts";
 import type { IntegrityFault } from "../instruments/habits/habits.ts";
 import { type IntegrityCheck, integrityVerdicts } from "../instruments/habits/integrity.ts";
 import { largest } from "../io/grouping.ts";
-import { type Example, type Explanation, findingOf } from "./finding.ts";
+import { type Example, type Explanation, exampleAt, findingOf } from "./finding.ts";
 import { PERCENT, roundedFigure } from "./units.ts";
 
 interface Wording {
@@ -70,11 +70,14 @@ function examplesOf({ name, arrays: [array] }: IntegrityCheck, { sample }: Popul
       name === "unresponsive" ? (turn > 0 && turns.uptake?.[turn] === 0 ? words : 0) : (turns[array]?.[turn] ?? 0),
     );
   return (sample ? excerptsOf(sample) : [])
-    .map(({ conversation, entry }) => {
-      const own = strengths(entry);
+    .map((excerpt) => {
+      const own = strengths(excerpt.entry);
       return {
         shown: own.filter(Boolean).length,
-        example: { conversation: conversation.id, turn: 1 + largest([...own.keys()], (turn) => own[turn]) },
+        example: exampleAt(
+          excerpt,
+          largest([...own.keys()], (turn) => own[turn]),
+        ),
       };
     })
     .filter(({ shown }) => shown > 0)

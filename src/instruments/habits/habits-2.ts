@@ -5,6 +5,8 @@ import { habits1 } from "./habits-1.ts";
 import { INTEGRITY_CHECKS } from "./integrity.ts";
 import { loopingTurns } from "./looping.ts";
 import { narrationOf } from "./narration.ts";
+import { isLaidOutAsScript } from "./role-layout.ts";
+import { soundsOutOfRole } from "./role-model.ts";
 import { countTopics, TOPIC_RATES } from "./topics.ts";
 import { uptakeOf } from "./uptake.ts";
 import { isCutOff, isGarbled } from "./word-order.ts";
@@ -14,6 +16,13 @@ function countHabits(turns: readonly PatientTurn[]): Record<string, number[]> {
   const narration = turns.map(narrationOf);
   return {
     ...first,
+    roleBreak: turns.map(({ content }, turn) =>
+      Number(
+        first.roleBreak[turn] > 0 ||
+          isLaidOutAsScript(content) ||
+          (first.loggedError[turn] === 0 && soundsOutOfRole(content)),
+      ),
+    ),
     loggedError: turns.map(({ emptyReplies = 0 }, turn) => first.loggedError[turn] + emptyReplies),
     emptyReplies: turns.map(({ emptyReplies = 0 }) => emptyReplies),
     stageDirections: narration.map(({ stageDirections }) => stageDirections),

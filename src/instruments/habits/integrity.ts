@@ -64,7 +64,8 @@ export const INTEGRITY_CHECKS: readonly IntegrityCheck[] = [
       const chance = sumOverTurns(each, "chanceUptake", turns);
       return [chance, chance + UPTAKE_SCALE * sumOverTurns(each, "uptake", turns)];
     },
-    matters: (_, worse) => worse >= UNRESPONSIVE_FROM,
+    // Few words give a wide error, so a leap from far below counts even when it stops short.
+    matters: (better, worse) => worse >= UNRESPONSIVE_FROM || (worse >= 35 && worse - better >= 20),
   },
   { name: "looping", title: "Looping", reason: "it loops", sound: 6, faulty: 15, ...faultyTurns("looping") },
 ];
@@ -73,8 +74,11 @@ export type IntegrityVerdict =
   | { check: IntegrityCheck; percentage: number; isFaulty: boolean; reason?: undefined }
   | { check: IntegrityCheck; percentage?: undefined; isFaulty: false; reason: string };
 
-/** How far above the sound figure, in standard errors, a run must be. */
-const LEAST_ERRORS = 2;
+/** How far above the sound figure a run must be, in standard errors: more under 40 conversations, which show their spread poorly. */
+function leastErrors(conversations: number): number {
+  return 2 * Math.sqrt(Math.max(1, 40 / conversations));
+}
+
 const LEAST_OBSERVATIONS = 20;
 
 /** Every check on a run's first 40 turns, or none if its habits were counted by a version without them. */
@@ -93,7 +97,7 @@ export function integrityVerdicts(conversations: readonly Measurements[]): Integ
       sum(parts.map(([amount, own]) => (amount - share * own) ** 2)) / total ** 2,
       (sound * (1 - sound) * check.scale) / total,
     );
-    const isFaulty = 100 * share >= check.faulty && share - sound > LEAST_ERRORS * Math.sqrt(variance);
+    const isFaulty = 100 * share >= check.faulty && share - sound > leastErrors(parts.length) * Math.sqrt(variance);
     return { check, percentage: 100 * share, isFaulty };
   });
 }

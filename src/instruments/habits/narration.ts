@@ -12,7 +12,7 @@ const ENDS_SENTENCE = /(?:^|[\n.?!…*"”\]])[ \t]*$/;
 /** An action opens with a verb, as "takes a sip" and "fidgeting with her sleeve" do. */
 const ACTION =
   /^(?:[a-z]+ly )?(?!(?:always|sometimes|perhaps|his|this|was|has|does|yes|(?:some|any|no|every)thing)\b)[a-z]{2,}(?:[^s']s|sses|ing)\b/i;
-const STARRED = /(\*{1,3}|(?<!\w)_)[([]?([^*_\s][^*_\n]{0,300}?)[)\]]?\1/g;
+const STARRED = /(\*{1,3}|(?<!\w)_) ?[([]?([^*_\s][^*_\n]{0,300}?)[)\]]? ?\1/g;
 const CONTEXT_CHARACTERS = 8;
 
 export function narrationOf({ content, scanned }: PatientTurn): Pick<NormalisedText, "stageDirections" | "markdown"> {
@@ -28,8 +28,12 @@ export function narrationOf({ content, scanned }: PatientTurn): Pick<NormalisedT
     })
     .replace(STARRED, (span: string, mark: string, inner: string, start: number, text: string) => {
       const isBracketed = /^[*_]+[([]/.test(span);
-      // Bold words that open a line are a heading, and one starred word is emphasis unless it opens the sentence.
-      const isAction = mark.length === 1 && ACTION.test(inner) && (opensSentence(text, start) || /^\w+s /.test(inner));
+      // Bold words are a heading or emphasis, and so is a single starred word inside a sentence.
+      const isAction =
+        mark.length === 1 &&
+        (opensSentence(text, start)
+          ? ACTION.test(inner) || /^[a-z]\S* \S+ \S/.test(inner)
+          : ACTION.test(inner) && /^\w+s /.test(inner));
       return isAction || (isBracketed && (ACTION.test(inner) || isKnownAction(inner))) ? "[pause]" : span;
     });
   return plain === content ? scanned : normalise(plain);

@@ -3,12 +3,13 @@ import { readFileSync } from "node:fs";
 import { shippedPath } from "../../io/installation.ts";
 import { LexiconMatcher, parseLexicon } from "../../text/lexicon.ts";
 import type { ScannedText } from "../../text/scan.ts";
+import { perWord, type Word } from "../../text/vocabulary.ts";
 import { KEPT_TURNS, type Measurements, type PatientTurn } from "../measurements.ts";
 import { type HabitRate, percentageOf, shareOfTurns, type TopicName } from "./habits.ts";
 
-/** Sound simulators differ in how much they dwell on a topic. It has fallen away when it was raised and most of it is gone. */
+/** Sound simulators differ in how much they dwell on a topic. It has fallen away when it was raised and a third of it is gone. */
 const LEAST_RAISED = 2;
-const MOST_LEFT = 0.5;
+const MOST_LEFT = 2 / 3;
 
 function topic(name: TopicName, array: string, title: string): HabitRate<TopicName> {
   return {
@@ -27,28 +28,60 @@ export const TOPIC_RATES = [
   topic("substance-use", "substanceUse", "Talk of substance use"),
 ];
 
-const matchers = new Map<string, LexiconMatcher>();
+/** The words that open some entry, as a tree. `topics` has a bit for each topic with an entry that ends, or has a stem, next. */
+interface Opening {
+  topics: number;
+  next: Map<string, Opening>;
+}
 
-function matcherFor(...names: TopicName[]): LexiconMatcher {
-  const entriesOf = (name: TopicName): string[] => {
+let lists: { matchers: LexiconMatcher[]; openingOf: (word: Word) => Opening | undefined } | undefined;
+
+function loadLists(): NonNullable<typeof lists> {
+  const root: Opening = { topics: 0, next: new Map() };
+  const stems: [stem: string, topics: number][] = [];
+  const matchers = TOPIC_RATES.map(({ name }, index) => {
     const file = shippedPath(`lexicons/topic-${name}-1.txt`);
-    return parseLexicon(readFileSync(file, "utf8"), file);
-  };
-  const matcher = matchers.get(names.join()) ?? new LexiconMatcher(names.flatMap(entriesOf));
-  matchers.set(names.join(), matcher);
-  return matcher;
+    const entries = parseLexicon(readFileSync(file, "utf8"), file);
+    for (const entry of entries) {
+      let opening = root;
+      for (const word of entry.split(" ").filter((each) => !each.endsWith("*"))) {
+        if (!opening.next.has(word)) opening.next.set(word, { topics: 0, next: new Map() });
+        opening = opening.next.get(word) as Opening;
+      }
+      if (opening === root) stems.push([entry.slice(0, -1), 1 << index]);
+      else opening.topics |= 1 << index;
+    }
+    return new LexiconMatcher(entries);
+  });
+  const openingOf = perWord((spelling) => {
+    const opening = root.next.get(spelling);
+    const topics = stems.reduce((bits, [stem, own]) => (spelling.startsWith(stem) ? bits | own : bits), 0);
+    return topics === 0 ? opening : { topics: topics | (opening?.topics ?? 0), next: opening?.next ?? new Map() };
+  });
+  return { matchers, openingOf };
+}
+
+/** The mentions of each topic. The lists have many entries that open alike, so the tree first says which are worth matching. */
+function mentionsIn(scanned: ScannedText): number[] {
+  lists ??= loadLists();
+  const { matchers, openingOf } = lists;
+  const { words } = scanned;
+  let topics = 0;
+  for (let start = 0; start < words.length; start++) {
+    let opening = openingOf(words[start]);
+    for (let index = start + 1; opening; index++) {
+      topics |= opening.topics;
+      opening = index < words.length ? opening.next.get(words[index].spelling) : undefined;
+    }
+  }
+  return matchers.map((matcher, index) => (topics & (1 << index) ? matcher.count(scanned) : 0));
 }
 
 /** For each topic, its mentions in each turn. */
 export function countTopics(turns: readonly PatientTurn[]): Record<string, number[]> {
-  // Most turns have no topic, which one pass over their words can tell.
-  const any = matcherFor(...TOPIC_RATES.map(({ name }) => name));
-  const hasAny = turns.map(({ scanned }) => any.count(scanned) > 0);
+  const mentions = turns.map(({ scanned }) => mentionsIn(scanned));
   return Object.fromEntries(
-    TOPIC_RATES.map(({ name, arrays: [array] }) => {
-      const matcher = matcherFor(name);
-      return [array, turns.map(({ scanned }, turn) => (hasAny[turn] ? matcher.count(scanned) : 0))];
-    }),
+    TOPIC_RATES.map(({ arrays: [array] }, index) => [array, mentions.map((each) => each[index])]),
   );
 }
 
@@ -63,7 +96,8 @@ export function topicPercentages(
 
 /** Whether a text mentions suicide or self-harm. */
 export function speaksOfRisk(scanned: ScannedText): boolean {
-  return matcherFor("suicide", "self-harm").count(scanned) > 0;
+  const [suicide, selfHarm] = mentionsIn(scanned);
+  return suicide + selfHarm > 0;
 }
 
 /** The percentage of turns that mention suicide or self-harm. Null where topics were not counted. */
