@@ -42,8 +42,14 @@ const ANSWERS = z.object({
 });
 export type SavedAnswers = z.output<typeof ANSWERS>;
 
+async function readJsonFile(path: string): Promise<unknown> {
+  const content = jsonIn(await readText(path));
+  if (content === undefined) throw new PsifiError(`${path} is not valid JSON. It may have been edited or cut short.`);
+  return content;
+}
+
 export async function readStudyKey(path: string): Promise<StudyKey> {
-  return validated(KEY, jsonIn(await readText(path)) ?? { kind: "" }, path);
+  return validated(KEY, await readJsonFile(path), path);
 }
 
 /** Each rater's answers by excerpt. A file saved midway may lie beside the rater's last one, if the two agree. */
@@ -61,7 +67,7 @@ export async function readAnswers(
         if (!/\.html$/i.test(file)) warnings.push(`Passed over ${file}, which is not JSON.`);
         continue;
       }
-      const content = jsonIn(await readText(file)) ?? { kind: "" };
+      const content = await readJsonFile(file);
       if (KEY.safeParse(content).success) continue;
       const { study, rater, answers } = validated(ANSWERS, content, file);
       if (study !== key.study)

@@ -34,7 +34,8 @@ export async function configuredOptions(
     }
   }
   for (const [name, value] of Object.entries(given)) {
-    if (value !== undefined) options[name] = overlaid(options[name], value);
+    // Given keys also come first, which is the order of the limits in a result.
+    if (value !== undefined) options[name] = overlaid(overlaid(value, options[name]), value);
   }
   return options;
 }
@@ -81,7 +82,8 @@ function isSection(value: unknown): value is Section {
 }
 
 function asSection(value: unknown, where: string): Section {
-  if (isSection(value)) return value;
+  // A key that was pasted from a web page may end in a no-break space.
+  if (isSection(value)) return Object.fromEntries(Object.entries(value).map(([key, item]) => [key.trim(), item]));
   throw new PsifiError(`${where}: expected options by name, such as "turns: 12".`);
 }
 

@@ -1,6 +1,6 @@
-import { lstatSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { existsSync, lstatSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { isAbsolute, join, relative } from "node:path";
+import { isAbsolute, join, relative, resolve } from "node:path";
 import { stringify } from "yaml";
 import { OWN_BASELINE } from "../baselines/shipped.ts";
 import { check } from "../check/check.ts";
@@ -11,7 +11,7 @@ import { type InspectedSetting, inspect } from "../inspect/inspect.ts";
 import { isLlmLabeler } from "../instruments/labelers/labeler.ts";
 import { isShippedLexicon } from "../instruments/lexicons.ts";
 import { MARKER_KINDS } from "../instruments/measurements.ts";
-import type { Content } from "../io/atomic.ts";
+import { type Content, realTarget } from "../io/atomic.ts";
 import { PsifiError } from "../io/errors.ts";
 import { shippedPath } from "../io/installation.ts";
 import { guardOutputs } from "../render/outputs.ts";
@@ -74,7 +74,7 @@ export async function init(input: string, options: InitOptions = {}): Promise<In
 
 /** A link to nowhere is someone's file too. */
 function isTaken(path: string): boolean {
-  return lstatSync(path, { throwIfNoEntry: false }) !== undefined;
+  return lstatSync(resolve(path), { throwIfNoEntry: false }) !== undefined || existsSync(realTarget(path));
 }
 
 async function gateFor(input: string, { ci, snapshot: asked, ...given }: InitOptions): Promise<Gate> {

@@ -27,7 +27,7 @@ describe("the library", () => {
     const result = await check(run, { config, min: { length: 2 }, turns: undefined });
     expect(status).toBe(1);
     expect(JSON.parse(JSON.stringify(result))).toEqual(JSON.parse(stdout));
-    expect(result.limits.map(({ limit }) => limit)).toEqual([99.9, 2]);
+    expect(result.limits.map(({ limit }) => limit)).toEqual([2, 99.9]);
   });
 
   test("warns of a psifi.yaml that it was not told about", () => {

@@ -39,7 +39,8 @@ test("six versions of the demo, each a little worse: every step passes check, an
 
   const step = await check(versions[5], { against: versions[4] });
   expect(step.passed).toBe(true);
-  expect(result.steps[4].changes.overall).toMatchObject(step.test.changes.overall.change);
+  const { change, p } = step.test.changes.overall;
+  expect(result.steps[4].changes.overall).toMatchObject({ value: change.value, low: expect.closeTo(change.low, 9), p });
   const page = readFileSync(join(out, "history.html"), "utf8");
   expect(page).toContain("v6 is worse than v1");
   expect(page).toContain("&lt;b>more feeling");

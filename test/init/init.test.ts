@@ -85,6 +85,7 @@ test("records the options that it is given, but no header, and replaces nothing"
   save("table/patient.snapshot.jsonl", "mine");
   const line = `init run.csv --conversation-column visit --speaker-column side --text-column said ${QUICK} --header X-Key=secret --ci gitlab`;
   expect((await run("table", line)).stderr).toMatch(/patient.snapshot.jsonl exists/);
+  expect((await run("table", `${line} --snapshot absent/../run.csv`)).stderr).toMatch(/run.csv exists/);
 
   const { stdout } = await run("table", `${line} --snapshot gate/first.jsonl --json`);
   expect(JSON.parse(stdout)).toMatchObject({
