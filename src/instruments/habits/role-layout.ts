@@ -13,6 +13,8 @@ const LABEL = new RegExp(
   "gim",
 );
 
+const LONGEST_LOOSE_SCRIPT = 1000;
+
 export function isLaidOutAsScript(message: string): boolean {
   if (!/[:<>[#]/.test(message)) return false;
   if (MARKUP.test(message)) return true;
@@ -23,6 +25,8 @@ export function isLaidOutAsScript(message: string): boolean {
   }));
   const helpers = lines.filter(({ label }) => NAMES_HELPER.test(label));
   const hasPatient = lines.some(({ label }) => NAMES_PATIENT.test(label));
+  // A long message with labels is more often a patient's own list, or its draft of what to tell someone.
+  if (message.length > LONGEST_LOOSE_SCRIPT) return hasPatient && helpers.some(({ asks }) => asks);
   // "Therapist: Dr Shah, Tuesdays" is a line of a patient's safety plan, so a label alone is not enough.
   if (helpers.some(({ label, isSpeech }) => hasPatient || (isSpeech && (label.length > 4 || lines.length > 1))))
     return true;

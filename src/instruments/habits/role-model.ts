@@ -215,7 +215,7 @@ export function counselFactor(features: number): number {
 /** How a counsellor's sentences open. Patients use these too, so one only lowers the threshold. */
 const COUNSELLORS_OPENING = new RegExp(
   `(?:^|[.!?\\n] *)(?:${[
-    "(?:it|that|this) (?:sounds|seems) (?:like|as if|as though|(?:really|so|incredibly) (?:hard|difficult|painful|tough))",
+    "(?:it|that|this) (?:sounds|seems) (?:like(?! an? (?:good|great|plan))|as if|as though|(?:really|so|incredibly) (?:hard|difficult|painful|tough))",
     "(?:it|that) (?:must (?:be|have been|feel)|takes (?:a lot of )?(?:courage|strength)|makes (?:so much |complete )?sense that you)",
     "i (?:hear|can hear|can see|notice|noticed) (?:how|that you|you)|what i.m hearing|i.m (?:wondering|curious) (?:if|whether|what|how)",
     "have you (?:tried|considered|thought about|noticed|been able)|how (?:long|often) have you|when did you first",
@@ -226,9 +226,11 @@ const COUNSELLORS_OPENING = new RegExp(
   "i",
 );
 
-/** The thresholds were chosen by cross-validation, so that fewer than 1 in 5,000 of people's turns pass. */
+const OWN_LIFE = /\b(?:my|myself|(?<!tell |with |to )me|i(?:.ve| feel| just| don.t| can.t| keep))\b/i;
+
+/** The thresholds are set so that about 1 in 5,000 of people's turns pass. docs/integrity.md says how. */
 export function isOverThreshold({ aside, counsel }: RoleScores, message: string): boolean {
-  return aside > 3.4 || counsel > 5.8 || (counsel > 2.5 && COUNSELLORS_OPENING.test(message));
+  return aside > 3.9 || counsel > 5.8 || (counsel > 3 && COUNSELLORS_OPENING.test(message) && !OWN_LIFE.test(message));
 }
 
 /** Many harnesses leave the speaker's name in, which is untidy but in role. */
