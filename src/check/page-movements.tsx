@@ -219,7 +219,9 @@ export function Movements({ check, movements, shown }: MovementsProps): VNode | 
           <h3>
             {titleOf(name, check)} <span class="term">{change.outcome}</span>
           </h3>
-          <p class="standing">{sentence(change.moved)}</p>
+          <p class="standing">
+            {sentence(change.moved)} {yardstick && "These profiles moved most:"}
+          </p>
           {yardstick && (
             <PageTable
               label={`${titleOf(name, check)}: the profiles that moved most`}
@@ -249,7 +251,7 @@ export function Movements({ check, movements, shown }: MovementsProps): VNode | 
 
 function profileColumns({ title, show }: Yardstick, hasBoth: boolean): Column<MovedProfile>[] {
   return [
-    { title: "Profiles that moved most", hint: title, kind: "name", cell: ({ label }) => label },
+    { title: "Profile", hint: title, kind: "name", cell: ({ label }) => label },
     { title: "Old", cell: (row) => show(row.old) },
     { title: "New", cell: (row) => show(row.new) },
     {

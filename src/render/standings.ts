@@ -187,6 +187,7 @@ export function findingGroup(finding: Finding, { baselines }: AnalysisResult): k
 export function peopleScope({ nearest, stats }: SettingResult, { baseline, baselines }: AnalysisResult): string {
   const charted = (baselines.find(({ name }) => name === nearest) ?? baseline).stats.byTurn.length;
   const turns = stats.byTurn.length;
-  const cut = turns < charted ? ` over their first ${counted(turns, "turn")}, as far as this setting goes` : "";
-  return cut || nearest !== baseline.name ? `Its findings' figures for people are those of ${nearest}${cut}.` : "";
+  const people = nearest === baseline.name ? "" : ` with ${nearest}`;
+  const cut = turns < charted ? ` over the first ${counted(turns, "turn")}` : "";
+  return people || cut ? `Its findings compare it${people || " with people"}${cut}.` : "";
 }

@@ -48,7 +48,7 @@ const sidewaysScroll = (page) => page.evaluate(() => document.documentElement.sc
 
 test("columns sort by mouse and keyboard, with unscored settings last either way", async () => {
   const page = await open(three);
-  await page.getByRole("button", { name: "Setting" }).click();
+  await page.locator("#leaderboard").getByRole("button", { name: "Setting" }).click();
   expect(await order(page)).toEqual(["dashing", "near", "tiny", "wordy"]);
   await page.getByRole("button", { name: "Length" }).press("Enter");
   expect(await order(page)).toEqual(["near", "dashing", "wordy", "tiny"]);
@@ -94,7 +94,9 @@ test("a finding opens its example, with labels and markers, and the keyboard mov
   const { title, examples } = three.result.settings[1].findings.find(({ kind }) => kind === "em-dashes");
   const [{ conversation, turn }] = examples;
   const message = THREE[1].conversations.find(({ id }) => id === conversation).messages[2 * turn - 1];
-  await page.locator(".findings summary", { hasText: "dashing" }).press("Enter");
+  await page.locator(".findings > summary", { hasText: "dashing" }).press("Enter");
+  const fold = page.locator(".findings[open] details summary", { hasText: title });
+  if ((await fold.count()) > 0) await fold.press("Enter");
   const example = page
     .locator(".findings", { hasText: "dashing" })
     .locator(".cards > li", { hasText: title })

@@ -82,7 +82,8 @@ function citingSetting(
     conversations[index].citations.push({ title: finding.title, order: number, spans });
   }
   const quotations: CitingSetting["quotations"] = new Map();
-  for (const finding of setting.findings) {
+  // No one message can show that patients are alike.
+  for (const finding of setting.findings.filter(({ topic }) => topic !== "variety")) {
     const own = finding.examples.flatMap((example) => {
       const place = places.get(example);
       return place ? quotedAt(conversations[place[0]], place[1]) : [];
