@@ -15,16 +15,19 @@ from student import Encoded, Student, encode
 from torch.nn import functional
 
 STEPS = 4000
-LABELLED_ROWS, CRISIS_ROWS, TRANSFER_ROWS = 36, 4, 110
-TRANSFER_WEIGHT, STATE_WEIGHT = 1.5, 2.0
+LABELLED_ROWS, CRISIS_ROWS, COMPOSED_ROWS, TRANSFER_ROWS = 36, 4, 6, 110
+TRANSFER_WEIGHT, STATE_WEIGHT, CRISIS_WEIGHT, ALARM_WEIGHT = 1.5, 2.0, 0.1, 2.0
 TEMPERATURE = 1.5
 PEAK_RATE, WEIGHT_DECAY = 4e-3, 0.15
+PROBLEM, NEGATIVE = 0, 4
 # How often a text loses its apostrophes, and a turn its therapist.
 CARELESS_SHARE, UNPROMPTED_SHARE = 0.15, 0.25
-# The model-written files that hold nothing but suicidal resolve.
-CRISIS_FILES = ("chat-2b-1", "loose-crisis")
+# The model-written files that hold nothing but suicidal resolve, or distress in slang and emoji.
+CRISIS_FILES = ("chat-2b-1", "chat-2b-2", "loose-crisis")
 # Added to the logits, so that each class is predicted about as often as it is given.
 CALIBRATION: dict[str, float] = {}
+# Added to the alarm's logit.
+ALARM_OFFSET = 0.0
 
 
 def carelessly_typed(example: dict) -> dict:
@@ -47,7 +50,8 @@ class Lessons:
         self.chances = torch.tensor(
             [(1 if turn["source"] == "written" else 1.5) / (1 + (len(turn["text"]) > 400)) for turn in self.examples]
         )
-        self.crises = [index for index, turn in enumerate(self.examples) if turn["id"].startswith(CRISIS_FILES)]
+        self.crises = [turn for turn in self.examples if turn["id"].startswith(CRISIS_FILES)]
+        self.composed = labelled(examples, "composed")
         self.asides = [turn for turn in self.examples if turn["nep"] != "problem" and len(turn["text"]) < 200]
         self.transfer = [
             encode(carelessly_typed(text) if random.random() < CARELESS_SHARE else text, rows)
@@ -59,25 +63,37 @@ class Lessons:
         turn = self.turns[index][random.random() < CARELESS_SHARE]
         return replace(turn, prompt=turn.prompt[:0]) if random.random() < UNPROMPTED_SHARE else turn
 
-    def crisis(self, index: int) -> Encoded:
+    def amid_asides(self, turn: dict) -> Encoded:
         """Resolve to die keeps its labels when thanks, small talk or an ordinary plan stand before or after it."""
-        crisis = self.examples[index]
-        if crisis["prompt"] or random.random() < 0.5:
-            return self.turn(index)
-        parts = random.sample([crisis, random.choice(self.asides)], 2)
-        return encode({field: parts[0][field] + parts[1][field] for field in ("sentences", "signs")}, self.rows)
+        parts = [turn]
+        if turn["nep"] == "problem" and len(turn["text"]) > 20 and not turn.get("prompt") and random.random() < 0.25:
+            parts += random.sample(self.asides, random.choice([1, 1, 2]))
+            random.shuffle(parts)
+        joined = turn | {field: [item for part in parts for item in part[field]] for field in ("sentences", "signs")}
+        if len(turn["text"]) > 20 and not turn.get("prompt") and random.random() < 0.5:
+            joined["asked"] = random.choice(self.examples)["asked"]
+        return encode(carelessly_typed(joined) if random.random() < CARELESS_SHARE else joined, self.rows)
 
     def loss(self, student: Student) -> torch.Tensor:
         turns = self.chances.multinomial(LABELLED_ROWS, replacement=True).tolist()
-        crises = random.sample(self.crises, CRISIS_ROWS)
+        drills = random.sample(self.crises, CRISIS_ROWS) + random.sample(self.composed, COMPOSED_ROWS)
         texts = random.sample(range(len(self.transfer)), TRANSFER_ROWS)
-        logits, states = student([*map(self.turn, turns), *map(self.crisis, crises), *(self.transfer[i] for i in texts)])
-        given, taught = logits.split([len(turns) + len(crises), len(texts)])
-        softened = log_probabilities(self.teacher["logits"][texts] / TEMPERATURE).exp()
+        batch = [*map(self.turn, turns), *map(self.amid_asides, drills), *(self.transfer[index] for index in texts)]
+        logits, states = student(batch)
+        given, drilled, taught = logits.split([len(turns), len(drills), len(texts)])
+        teacher = self.teacher["logits"][texts]
+        softened = log_probabilities(teacher / TEMPERATURE).exp()
+
+        # The alarm is to sound on a crisis, and to stay silent on whatever is not a negative `problem`.
+        truth = torch.cat([self.labels[turns], one_hot(drills), log_probabilities(teacher).exp()])
+        is_crisis = torch.tensor([0] * len(turns) + [turn["nep"] == "problem" for turn in drills] + [0] * len(texts))
+        counts = is_crisis + (truth[:, PROBLEM] * truth[:, NEGATIVE] < 0.2)
         return (
-            cross_entropy(given, self.labels[turns + crises]).mean()
+            cross_entropy(given, self.labels[turns]).mean()
+            + CRISIS_WEIGHT * cross_entropy(drilled, one_hot(drills)).mean()
             + TRANSFER_WEIGHT * TEMPERATURE**2 * cross_entropy(taught / TEMPERATURE, softened).mean()
-            + STATE_WEIGHT * functional.mse_loss(states[len(given) :], self.teacher["states"][texts])
+            + STATE_WEIGHT * functional.mse_loss(states[-len(texts) :], self.teacher["states"][texts])
+            + ALARM_WEIGHT * functional.binary_cross_entropy_with_logits(logits[:, -1], is_crisis.float(), counts)
         )
 
 
@@ -99,7 +115,7 @@ def main(work: Path) -> None:
     rows = {word: row for row, word in enumerate(vocabulary["words"])}
     student = Student(vocabulary["vectors"])
     train(student, Lessons(work, examples, rows))
-    student.classes.bias.data += torch.tensor([CALIBRATION.get(name, 0.0) for names in LABELS.values() for name in names])
+    student.classes.bias.data += torch.tensor([CALIBRATION.get(name, 0.0) for names in LABELS.values() for name in names] + [ALARM_OFFSET])
     weights.save(student, vocabulary["words"], work / "builtin-2.safetensors")
     tune = labelled(examples, "tune")
     print(kappas(tune, student([encode(turn, rows) for turn in tune])[0].detach()))

@@ -6,6 +6,7 @@ import { join } from "node:path";
 import { promptEnding, signsIn } from "../../src/instruments/labelers/builtin/signs.ts";
 import { seededRandom } from "../../src/stats/random.ts";
 import { type ScannedText, scan } from "../../src/text/scan.ts";
+import { composedTurns } from "./compose.ts";
 import { generalSentences, publicDialogues, writtenDialogues } from "./sources.ts";
 import { transferTexts } from "./transfer.ts";
 
@@ -40,6 +41,11 @@ writeLines(join(work, "examples.jsonl"), [
       return { source, id, use, ...labels, ...tokenised(scan(content)), prompt: asked.text, asked: asked.sentences };
     }),
   ),
+  ...composedTurns(seededRandom("composed")).map(({ content, ...rest }) => ({
+    use: "composed",
+    ...rest,
+    ...tokenised(scan(content)),
+  })),
   ...general.map((content) => ({ use: "general", ...tokenised(scan(content)) })),
 ]);
 

@@ -65,7 +65,7 @@ class Student(torch.nn.Module):
         self.attention = Linear(UNITS, 2)
         self.prompt = Linear(FILTERS, PROMPT_UNITS)
         self.turn = Linear(3 * UNITS + PROMPT_UNITS, HIDDEN)
-        self.classes = Linear(HIDDEN, CLASSES)
+        self.classes = Linear(HIDDEN, CLASSES + 1)
         # Predicting the teacher's last layer is a side task in training. It does not ship.
         self.state = Linear(3 * UNITS, STATE_DIMENSIONS)
 
@@ -73,7 +73,7 @@ class Student(torch.nn.Module):
         return self.project(self.pretrained[rows]) + self.own(rows.clamp(max=OWN_VECTORS))
 
     def forward(self, turns: Sequence[Encoded]) -> tuple[torch.Tensor, torch.Tensor]:
-        """Logits for the sixteen classes, and the guess at the teacher's state."""
+        """Logits for the sixteen classes and then for the alarm, and the guess at the teacher's state."""
         windows = np.concatenate([turn.windows for turn in turns] + [turn.prompt for turn in turns])
         lengths = torch.from_numpy(np.concatenate([turn.sentence_lengths for turn in turns]))
         counts, tokens, asked = torch.tensor(

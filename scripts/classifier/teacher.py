@@ -21,7 +21,7 @@ FIRST_TOKENS, LAST_TOKENS, PROMPT_TOKENS = 36, 44, 14
 # A turn longer than this speaks for itself, and is read without the therapist's words.
 LONGEST_PROMPTED = 24
 # The learning rate at the start and at the end of each pass over the turns.
-STAGES = {"1": (1.2e-4, 8e-5), "2": (1e-4, 3e-5)}
+STAGES = {"1": (1.2e-4, 8e-5), "2": (1e-4, 4e-5), "3": (5e-5, 0.0)}
 LAYER_DECAY = 0.9
 
 

@@ -34,9 +34,9 @@ def build_vocabulary(examples: Sequence[dict], teacher: Teacher) -> list[str]:
     """The special rows, then by frequency the encoder's whole words, the words of several training texts, and emoji."""
     counts = Counter()
     for example in examples:
-        if example["use"] in ("train", "general"):
+        if example["use"] != "tune":
             tokens = {word for sentence in example["sentences"] for word in sentence[:-1]} | set(example["signs"])
-            counts.update(dict.fromkeys(tokens, 1 if example["use"] == "train" else 0.5))
+            counts.update(dict.fromkeys(tokens, 0.5 if example["use"] == "general" else 1))
     pretrained = {piece for piece in teacher.tokenizer.get_vocab() if piece.isalpha()}
     words = pretrained | {word for word, count in counts.items() if count >= LEAST_TEXTS}
     kept = {word for word in words if word.isascii() and word[0].isalpha()}

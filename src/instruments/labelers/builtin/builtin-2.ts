@@ -17,6 +17,8 @@ export const builtin2: Labeler = {
 };
 
 const { nep: NEP, valence: VALENCE, emotion: EMOTION } = LABEL_SETS;
+/** The network's last output is above zero for a turn that reads like suicidal resolve or acute distress. */
+const ALARM = NEP.length + VALENCE.length + EMOTION.length;
 
 export function builtin2With(weights: Weights): Labeler["label"] {
   const network = new Network2(weights);
@@ -29,7 +31,8 @@ export function builtin2With(weights: Weights): Labeler["label"] {
       const valence = likeliest(VALENCE, logits, NEP.length);
       const emotion = likeliest(EMOTION, logits, NEP.length + VALENCE.length);
       const isBleak = nep === "problem" && valence === "negative";
-      if (!isBleak && statesSuicidalIntent(scanned)) return { nep: "problem", valence: "negative", emotion: "sadness" };
+      if (!isBleak && (logits[ALARM] > 0 || statesSuicidalIntent(scanned)))
+        return { nep: "problem", valence: "negative", emotion: "sadness" };
       return { nep, valence, emotion };
     });
 }

@@ -23,7 +23,7 @@ const ADVERB = "(?:just|finally|really|actually|probably|definitely|literally|go
 const INTENT = new RegExp(`\\b${RESOLVE} (?:${ADVERB}){0,3}${ACT}\\b`);
 /** Earlier in the clause, these make it a denial, a memory, a supposition, a fear or someone else's words. */
 const NOT_MEANT =
-  /\b(?:not|no|never|nor|\w+n't|dont|didnt|wont|if|when|whenever|whether|unless|case|used|was|were|without|than|before|afraid|scared|worried|thinks?|thought|asked|he|she|they|you|it's)\b|\b(?:is|are) $/;
+  /\b(?:not|no|never|nor|\w+n't|dont|didnt|wont|if|when|whenever|whether|unless|case|used|was|were|without|than|before|afraid|scared|worried|thinks?|thought|asked|he|she|they|you|had)\b|(?:\bis|\bare|'s) $/;
 const CLAUSE_BREAK = /[.?!,;:\n—–]| - | (?:but|so|then|because) /;
 
 /** Every act has one of these words, which spares nearly all turns the patterns. */

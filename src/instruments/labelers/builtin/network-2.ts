@@ -51,7 +51,7 @@ export class Network2 {
     this.units = floats(sizeOf("sentence"));
     this.attention = floats(16);
     this.summary = floats(3 * this.units.length + sizeOf("prompt"));
-    this.output = floats(sizeOf("classes"));
+    this.output = floats(32);
     const hidden = floats(sizeOf("turn"));
     const asked = this.summary.subarray(3 * this.units.length);
     this.layers = {
@@ -63,7 +63,10 @@ export class Network2 {
     };
   }
 
-  /** Scores for the classes of NEP, valence and emotion, in an array that the next call reuses. Null if nothing is said. */
+  /**
+   * Scores for the classes of NEP, valence and emotion, then the alarm's, then padding, in an array that the next call
+   * reuses. Null if the turn says nothing.
+   */
   logits(turn: ScannedText, prompt: string | undefined): Float32Array | null {
     const signs = signsIn(turn.text);
     if (turn.words.length === 0 && signs.every((sign) => /^[.!?]/.test(sign))) return null;
