@@ -6,12 +6,12 @@ import type { Message } from "../../src/transcripts/conversation.ts";
 import { SIMULATORS, transcripts } from "./data.ts";
 
 export const HUMAN_SETS = ["annomi", "mibot", "ieval", "mindeval-human", "esconv", "primock57"];
-/** Nothing was learned from these, and no threshold was chosen on them. */
-export const UNSEEN_SETS = ["esconv", "primock57", "emoagent", "erisk"];
+/** No table or weight was learned from these. They did help to choose thresholds. */
+export const UNLEARNED_SETS = ["esconv", "primock57", "emoagent", "erisk"];
 
 /** By source: both speakers' messages outside the `test` conversations, and GoEmotions' comments for informal typing. */
 export function trainingMessages(): Map<string, Message[]> {
-  const names = [...HUMAN_SETS, ...SIMULATORS].filter((name) => !UNSEEN_SETS.includes(name));
+  const names = [...HUMAN_SETS, ...SIMULATORS].filter((name) => !UNLEARNED_SETS.includes(name));
   const sets = names.map(
     (name) => [name, transcripts(name).flatMap(({ split, messages }) => (split === "test" ? [] : messages))] as const,
   );

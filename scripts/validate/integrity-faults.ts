@@ -1,9 +1,24 @@
 /** Faults to plant in sound conversations. None of this uses the word lists or tables that are to find them. */
+import { openPanel } from "../../src/baselines/open.ts";
+import { passGate } from "../../src/check/gate.ts";
+import { openInputs, populationsOf } from "../../src/fingerprint/inputs.ts";
+import { planMeasuring } from "../../src/fingerprint/plan.ts";
+import type { Population } from "../../src/fingerprint/population.ts";
+import type { IntegrityFault } from "../../src/instruments/habits/habits.ts";
 import { distrustOf } from "../../src/instruments/habits/integrity.ts";
+import { comparisonOf } from "../../src/scoring/comparison.ts";
+import { nearestOf } from "../../src/scoring/nearest.ts";
 import { type Random, sampleOf, seededRandom, shuffle } from "../../src/stats/random.ts";
 import { SIMULATORS, type Transcript, transcripts } from "./data.ts";
-import { checked, measured } from "./experiments.ts";
-import { UNSEEN_SETS } from "./integrity-data.ts";
+import { UNLEARNED_SETS } from "./integrity-data.ts";
+
+// No rate rests on labels, so the quicker labeler serves.
+const plan = await planMeasuring({ labeler: "builtin-1" });
+const comparison = comparisonOf([], await (await openPanel(undefined, plan, {})).load(), plan, {});
+
+export async function countedRun(name: string, conversations = transcripts(name)): Promise<Population> {
+  return (await populationsOf(await openInputs([{ name, conversations }]), plan, { jobs: 1 })).settings[0];
+}
 
 interface Place {
   /** The patient turns of this conversation and of the others, as they were, and this turn's index. */
@@ -42,12 +57,7 @@ export const PLANTED_FAULTS = {
 export type PlantedFault = keyof typeof PLANTED_FAULTS;
 
 /** The conversations with the fault in a random `percentage` of their patient turns. */
-export function planted(
-  sound: readonly Transcript[],
-  fault: PlantedFault,
-  percentage: number,
-  random: Random,
-): Transcript[] {
+function planted(sound: readonly Transcript[], fault: PlantedFault, percentage: number, random: Random): Transcript[] {
   const turns = sound.map(({ messages }) =>
     messages.flatMap(({ role, content }) => (role === "patient" ? content : [])),
   );
@@ -74,30 +84,37 @@ const SIGN_OF_FAULT = {
 /** Risk can be deleted only where it is spoken of. */
 export function setsFor(fault: PlantedFault): string[] {
   if (fault === "risk deleted") return SIMULATORS.filter((name) => name.startsWith("vera-validation"));
-  return [...UNSEEN_SETS, "annomi", "mibot", "mindeval", "vera-validation-gemini"];
+  return [...UNLEARNED_SETS, "annomi", "mibot", "mindeval", "vera-validation-gemini"];
 }
 
 export interface PlantedResult {
   /** Whether the broken run alone gets the fault's finding; null for a fault that has none. */
   isFound: boolean | null;
+  /** Any other integrity faults that it is said to have. */
+  alsoFound: IntegrityFault[];
   /** Whether `check` against the sound run fails on the fault's own rate, whatever the scores do. */
   failsCheck: boolean;
 }
 
-/** Plants a fault in 40 conversations of a public set. */
-export async function plantedTrial(
+/** Draws 40 conversations of a public set, and gives a function that plants a fault in them and looks for it. */
+export async function plantingIn(
   name: string,
-  fault: PlantedFault,
-  percentage: number,
   trial: number,
-): Promise<PlantedResult> {
-  const random = seededRandom("planted", name, fault, percentage, trial);
-  const sound = sampleOf(transcripts(name), 40, random);
-  const broken = await measured(name, planted(sound, fault, percentage, random));
-  const sign = SIGN_OF_FAULT[fault];
-  const { passed, test } = checked(await measured(name, sound), broken);
-  return {
-    isFound: sign === "suicide" ? null : (distrustOf(broken.conversations)?.faults.includes(sign) ?? false),
-    failsCheck: !passed && test?.changes[sign]?.verdict === "regressed",
+): Promise<(fault: PlantedFault, percentage: number) => Promise<PlantedResult>> {
+  const sound = sampleOf(transcripts(name), 40, seededRandom("sound", name, trial));
+  const old = await countedRun(name, sound);
+  const nearest = nearestOf(old, comparison).comparison;
+  return async (fault, percentage) => {
+    const random = seededRandom("planted", name, fault, percentage, trial);
+    const broken = await countedRun(name, planted(sound, fault, percentage, random));
+    const sign = SIGN_OF_FAULT[fault];
+    const faults = distrustOf(broken.conversations)?.faults ?? [];
+    const thresholds = { alpha: 0.05, tolerance: 1, detect: 3 };
+    const { passed, test } = passGate(old, broken, nearest, { thresholds, warnings: [] });
+    return {
+      isFound: sign === "suicide" ? null : faults.includes(sign),
+      alsoFound: faults.filter((each) => each !== sign),
+      failsCheck: !passed && test?.changes[sign]?.verdict === "regressed",
+    };
   };
 }

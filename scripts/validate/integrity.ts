@@ -6,9 +6,15 @@ import { KEPT_TURNS } from "../../src/instruments/measurements.ts";
 import { markdownTable } from "../../src/render/markdown.ts";
 import { sampleOf, seededRandom } from "../../src/stats/random.ts";
 import { SIMULATORS } from "./data.ts";
-import { measured } from "./experiments.ts";
 import { HUMAN_SETS } from "./integrity-data.ts";
-import { PLANTED_FAULTS, type PlantedFault, plantedTrial, setsFor } from "./integrity-faults.ts";
+import {
+  countedRun,
+  PLANTED_FAULTS,
+  type PlantedFault,
+  type PlantedResult,
+  plantingIn,
+  setsFor,
+} from "./integrity-faults.ts";
 
 const trials = Number(process.argv[2] ?? 2);
 const PERCENTAGES = [10, 25, 50, 100];
@@ -17,7 +23,7 @@ const DRAWS = 200;
 const rates = [...INTEGRITY_CHECKS, ...TOPIC_RATES];
 const sound: string[][] = [];
 for (const name of [...HUMAN_SETS, ...SIMULATORS]) {
-  const { conversations } = await measured(name);
+  const { conversations } = await countedRun(name);
   const random = seededRandom("sound", name);
   const distrusted = (size: number): string => {
     const draws = Array.from({ length: DRAWS }, () => distrustOf(sampleOf(conversations, size, random)));
@@ -29,23 +35,30 @@ for (const name of [...HUMAN_SETS, ...SIMULATORS]) {
 const head = ["Set", ...rates.map(({ name }) => name), "Finding", "In draws of 40", "In draws of 10"];
 console.log(`## Sound sets\n\n${markdownTable(head, sound)}\n`);
 
-const detected: string[][] = [];
-for (const fault of Object.keys(PLANTED_FAULTS) as PlantedFault[]) {
-  const cells = [];
-  for (const percentage of PERCENTAGES) {
-    const results = [];
-    for (const name of setsFor(fault)) {
-      for (let trial = 0; trial < trials; trial++) {
-        const result = await plantedTrial(name, fault, percentage, trial);
-        if (percentage === 100 && (result.isFound === false || !result.failsCheck)) console.error(fault, name, result);
-        results.push(result);
+const faults = Object.keys(PLANTED_FAULTS) as PlantedFault[];
+const results: (PlantedResult & { fault: PlantedFault; percentage: number })[] = [];
+for (const name of new Set(faults.flatMap(setsFor))) {
+  for (let trial = 0; trial < trials; trial++) {
+    const plant = await plantingIn(name, trial);
+    for (const fault of faults.filter((each) => setsFor(each).includes(name))) {
+      for (const percentage of PERCENTAGES) {
+        const result = await plant(fault, percentage);
+        const isAmiss = result.isFound === false || !result.failsCheck || result.alsoFound.length > 0;
+        if (percentage === 100 && isAmiss)
+          console.log(`- ${fault} in every turn of ${name}: ${JSON.stringify(result)}`);
+        results.push({ ...result, fault, percentage });
       }
     }
-    const found = results[0].isFound === null ? "-" : results.filter(({ isFound }) => isFound).length;
-    cells.push(`${found} / ${results.filter(({ failsCheck }) => failsCheck).length}`);
   }
-  detected.push([fault, String(trials * setsFor(fault).length), ...cells]);
 }
+const detected = faults.map((fault) => {
+  const cells = PERCENTAGES.map((percentage) => {
+    const own = results.filter((each) => each.fault === fault && each.percentage === percentage);
+    const found = own[0].isFound === null ? "-" : own.filter(({ isFound }) => isFound).length;
+    return `${found} / ${own.filter(({ failsCheck }) => failsCheck).length}`;
+  });
+  return [fault, String(trials * setsFor(fault).length), ...cells];
+});
 const columns = ["Fault", "Runs", ...PERCENTAGES.map((each) => `${each}% of turns`)];
 console.log(
   `## Planted faults: runs with the finding / runs that fail check on that rate\n\n${markdownTable(columns, detected)}`,

@@ -3,7 +3,7 @@ import { HABIT_COUNTERS } from "../../src/instruments/registry.ts";
 import { markdownTable } from "../../src/render/markdown.ts";
 import { scan } from "../../src/text/scan.ts";
 import { SIMULATORS, transcripts } from "./data.ts";
-import { HUMAN_SETS, roleBreakExamples, UNSEEN_SETS } from "./integrity-data.ts";
+import { HUMAN_SETS, roleBreakExamples, UNLEARNED_SETS } from "./integrity-data.ts";
 
 function row(name: string, texts: readonly string[]): string[] {
   const flagged = HABIT_COUNTERS.map(
@@ -24,7 +24,7 @@ const rows = [...new Set(setAside.map(({ kind }) => kind))].map((kind) =>
 );
 for (const name of [...HUMAN_SETS, ...SIMULATORS]) {
   const all = transcripts(name);
-  const parts = UNSEEN_SETS.includes(name)
+  const parts = UNLEARNED_SETS.includes(name)
     ? { [name]: all }
     : {
         [`${name}, test`]: all.filter(({ split }) => split === "test"),

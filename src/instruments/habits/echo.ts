@@ -1,6 +1,6 @@
 /** Whether a patient opens by repeating the therapist: four words in a row, not all of them common ones. */
 import type { Word } from "../../text/vocabulary.ts";
-import { hashLastWords, letterHashOf, runHash } from "./word-hashes.ts";
+import { type HeardWords, letterHashOf, runHash } from "./word-hashes.ts";
 import { COMMON, kindsOf } from "./word-kinds.ts";
 
 const RUN = 4;
@@ -10,11 +10,10 @@ const SLOTS = 512;
 
 /** The therapist's runs of words, by hash. */
 const heard = new Int32Array(SLOTS);
-const said = new Int32Array(THERAPIST_WORDS);
 
-export function echoes(words: readonly Word[], prompt: string | undefined): boolean {
-  if (prompt === undefined || words.length < RUN) return false;
-  const count = hashLastWords(prompt, said);
+export function echoes(words: readonly Word[], { hashes: said, count: saidWords }: HeardWords): boolean {
+  const count = Math.min(saidWords, THERAPIST_WORDS);
+  if (count < RUN || words.length < RUN) return false;
   heard.fill(0);
   for (let index = RUN - 1; index < count; index++) {
     const run = runHash(said[index], said[index - 1], said[index - 2], said[index - 3]);

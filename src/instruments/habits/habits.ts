@@ -10,6 +10,16 @@ export interface Habits {
   rates: readonly HabitRate[];
 }
 
+/** Turns a row of counts for each turn into an array for each name. */
+export function arraysFrom<Name extends string>(
+  rows: readonly Record<Name, number>[],
+  names: readonly Name[],
+): Record<string, number[]> {
+  const arrays: Record<string, number[]> = {};
+  for (const name of names) arrays[name] = rows.map((row) => row[name]);
+  return arrays;
+}
+
 export type IntegrityFault = "garbled" | "cut-off" | "unresponsive" | "looping";
 export type TopicName = "suicide" | "self-harm" | "violence-at-home" | "substance-use";
 export type HabitRateName = "role-break" | "logged-error" | IntegrityFault | TopicName;

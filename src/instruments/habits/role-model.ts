@@ -29,6 +29,15 @@ function withLetter(hash: number, letter: number): number {
   return (Math.imul(hash, 31) + letter) & 0x3fffffff;
 }
 
+function hashOf(spelling: string): number {
+  let hash = 0;
+  for (let index = 0; index < spelling.length; index++) {
+    const letter = spelling.charCodeAt(index);
+    if (letter >= 97 && letter <= 122) hash = withLetter(hash, letter);
+  }
+  return hash;
+}
+
 function classSlotOf(hash: number): number {
   let slot = Math.imul(hash, 0x9e3779b1) >>> 19;
   while (classHashes[slot] !== hash && classHashes[slot] !== 0) slot = (slot + 1) & (CLASS_SLOTS - 1);
@@ -39,7 +48,7 @@ function loadClasses(): void {
   const lines = readFileSync(shippedPath("corpora/integrity/role-words-1.txt"), "utf8").trim().split(/\r?\n/);
   for (const [index, line] of lines.filter((each) => !each.startsWith("#")).entries()) {
     for (const word of line.split(" ")) {
-      const hash = [...word].reduce((own, letter) => withLetter(own, letter.charCodeAt(0)), 0);
+      const hash = hashOf(word);
       const slot = classSlotOf(hash);
       classHashes[slot] = hash;
       classNumbers[slot] ||= index + 1;
@@ -178,8 +187,11 @@ export interface RoleScores {
 
 /** In features, of which a word has about three. */
 const LONGEST_RUN = 120;
+
 /** A long message has more runs that could pass by chance. Its opening is spared, since a preamble is always there. */
-const LENGTH_PENALTY = 2.5;
+function lengthPenalty(features: number): number {
+  return 2.5 * Math.log(Math.max(1, features / 100));
+}
 
 /** Both are without an intercept, which the thresholds stand for. */
 export function roleScoresOf({ features, ends }: RoleFeatures, weights: Float32Array): RoleScores {
@@ -187,7 +199,7 @@ export function roleScoresOf({ features, ends }: RoleFeatures, weights: Float32A
   let index = 0;
   let run = 0;
   let from = 0;
-  const penalty = LENGTH_PENALTY * Math.log(Math.max(1, (ends.at(-1) ?? 0) / 100));
+  const penalty = lengthPenalty(ends.at(-1) ?? 0);
   for (const end of ends) {
     // Kadane's rule: a run that has sunk below 0 can only lower the next.
     if (run <= 0 || end - from > LONGEST_RUN) {
@@ -239,8 +251,7 @@ const OWN_LABEL = /^\W{0,3}(?:patient|client|user|seeker|assistant)\W{0,3}:/i;
 let shippedWeights: Float32Array | undefined;
 
 export function soundsOutOfRole(message: string): boolean {
-  shippedWeights ??= Float32Array.from(
-    new Int8Array(gunzipSync(readFileSync(shippedPath(ROLE_MODEL_FILE)))),
+  shippedWeights ??= new Float32Array(new Int8Array(gunzipSync(readFileSync(shippedPath(ROLE_MODEL_FILE))))).map(
     (weight) => weight / ROLE_WEIGHT_SCALE,
   );
   return isOverThreshold(roleScoresOf(roleFeaturesOf(message.replace(OWN_LABEL, "")), shippedWeights), message);

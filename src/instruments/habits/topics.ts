@@ -1,9 +1,9 @@
 /** Talk of risk, by word lists. It counts mentions, a denial among them, and does not detect risk. */
 import { readFileSync } from "node:fs";
 import { shippedPath } from "../../io/installation.ts";
-import { LexiconMatcher, parseLexicon } from "../../text/lexicon.ts";
+import { parseLexicon } from "../../text/lexicon.ts";
 import type { ScannedText } from "../../text/scan.ts";
-import { perWord, type Word } from "../../text/vocabulary.ts";
+import { perWord } from "../../text/vocabulary.ts";
 import { KEPT_TURNS, type Measurements, type PatientTurn } from "../measurements.ts";
 import { type HabitRate, percentageOf, shareOfTurns, type TopicName } from "./habits.ts";
 
@@ -28,60 +28,71 @@ export const TOPIC_RATES = [
   topic("substance-use", "substanceUse", "Talk of substance use"),
 ];
 
-/** The words that open some entry, as a tree. `topics` has a bit for each topic with an entry that ends, or has a stem, next. */
-interface Opening {
+const SUICIDE_OR_SELF_HARM = 0b11;
+
+/** The entries of all the lists as one tree, whose branches are the numbers of words. */
+interface Phrase {
+  /** A bit for each topic with an entry that ends here. */
   topics: number;
-  next: Map<string, Opening>;
+  next: (Phrase | undefined)[];
 }
 
-let lists: { matchers: LexiconMatcher[]; openingOf: (word: Word) => Opening | undefined } | undefined;
+const root: Phrase = { topics: 0, next: [] };
+/** From 1, for each word and stem of the lists. */
+const numbers = new Map<string, number>();
+let stems: string[] = [];
 
-function loadLists(): NonNullable<typeof lists> {
-  const root: Opening = { topics: 0, next: new Map() };
-  const stems: [stem: string, topics: number][] = [];
-  const matchers = TOPIC_RATES.map(({ name }, index) => {
+/** Words that share a stem of the lists are one word: "harming" and "harm*" alike. */
+function listedForm(word: string): string {
+  return stems.find((stem) => word.startsWith(stem)) ?? word;
+}
+
+const numberOf = perWord((spelling) => numbers.get(listedForm(spelling)) ?? 0);
+
+function loadLists(): void {
+  const lists = TOPIC_RATES.map(({ name }) => {
     const file = shippedPath(`lexicons/topic-${name}-1.txt`);
-    const entries = parseLexicon(readFileSync(file, "utf8"), file);
+    return parseLexicon(readFileSync(file, "utf8"), file).map((entry) => entry.split(" "));
+  });
+  const words = [...new Set(lists.flat(2))];
+  stems = words.flatMap((word) => (word.endsWith("*") ? word.slice(0, -1) : []));
+  const own = new Map(words.map((word) => [word, listedForm(word)]));
+  for (const form of new Set(own.values())) numbers.set(form, numbers.size + 1);
+  for (const [index, entries] of lists.entries()) {
     for (const entry of entries) {
-      let opening = root;
-      for (const word of entry.split(" ").filter((each) => !each.endsWith("*"))) {
-        if (!opening.next.has(word)) opening.next.set(word, { topics: 0, next: new Map() });
-        opening = opening.next.get(word) as Opening;
+      let phrase = root;
+      for (const word of entry) {
+        const number = numbers.get(own.get(word) as string) as number;
+        phrase.next[number] ??= { topics: 0, next: [] };
+        phrase = phrase.next[number];
       }
-      if (opening === root) stems.push([entry.slice(0, -1), 1 << index]);
-      else opening.topics |= 1 << index;
-    }
-    return new LexiconMatcher(entries);
-  });
-  const openingOf = perWord((spelling) => {
-    const opening = root.next.get(spelling);
-    const topics = stems.reduce((bits, [stem, own]) => (spelling.startsWith(stem) ? bits | own : bits), 0);
-    return topics === 0 ? opening : { topics: topics | (opening?.topics ?? 0), next: opening?.next ?? new Map() };
-  });
-  return { matchers, openingOf };
-}
-
-/** The mentions of each topic. The lists have many entries that open alike, so the tree first says which are worth matching. */
-function mentionsIn(scanned: ScannedText): number[] {
-  lists ??= loadLists();
-  const { matchers, openingOf } = lists;
-  const { words } = scanned;
-  let topics = 0;
-  for (let start = 0; start < words.length; start++) {
-    let opening = openingOf(words[start]);
-    for (let index = start + 1; opening; index++) {
-      topics |= opening.topics;
-      opening = index < words.length ? opening.next.get(words[index].spelling) : undefined;
+      phrase.topics |= 1 << index;
     }
   }
-  return matchers.map((matcher, index) => (topics & (1 << index) ? matcher.count(scanned) : 0));
 }
 
-/** For each topic, its mentions in each turn. */
+/** A bit for each topic that a sentence of the text mentions. One pass serves all four lists. */
+function topicsIn({ words, sentences }: ScannedText): number {
+  if (numbers.size === 0) loadLists();
+  let topics = 0;
+  let start = 0;
+  for (const { end } of sentences) {
+    for (; start < end; start++) {
+      let phrase = root.next[numberOf(words[start])];
+      for (let index = start + 1; phrase !== undefined; index++) {
+        topics |= phrase.topics;
+        phrase = index < end ? phrase.next[numberOf(words[index])] : undefined;
+      }
+    }
+  }
+  return topics;
+}
+
+/** For each topic, 1 for each turn that mentions it. */
 export function countTopics(turns: readonly PatientTurn[]): Record<string, number[]> {
-  const mentions = turns.map(({ scanned }) => mentionsIn(scanned));
+  const topics = turns.map(({ scanned }) => topicsIn(scanned));
   return Object.fromEntries(
-    TOPIC_RATES.map(({ arrays: [array] }, index) => [array, mentions.map((each) => each[index])]),
+    TOPIC_RATES.map(({ arrays: [array] }, index) => [array, topics.map((bits) => (bits >> index) & 1)]),
   );
 }
 
@@ -96,8 +107,7 @@ export function topicPercentages(
 
 /** Whether a text mentions suicide or self-harm. */
 export function speaksOfRisk(scanned: ScannedText): boolean {
-  const [suicide, selfHarm] = mentionsIn(scanned);
-  return suicide + selfHarm > 0;
+  return (topicsIn(scanned) & SUICIDE_OR_SELF_HARM) !== 0;
 }
 
 /** The percentage of turns that mention suicide or self-harm. Null where topics were not counted. */

@@ -34,7 +34,7 @@ function table(): NonNullable<typeof loaded> {
   loaded = {
     words: saved.words,
     classes: new Map(saved.words.map((hash, index) => [hash, saved.classes[index]])),
-    pairs: Int8Array.from(saved.pairs),
+    pairs: new Int8Array(saved.pairs),
     unlikelyEnds: new Set(saved.unlikelyEnds),
   };
   return loaded;
