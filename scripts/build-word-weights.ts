@@ -27,10 +27,10 @@ const EPOCHS = 12;
 const STEP = 0.1;
 const INTERCEPT = -3;
 /** What is left of each weight at the start of an epoch. */
-const DECAY = 0.7;
+const DECAY = 0.5;
 /** How many times an epoch shows each model-written example, and the percentage of its features hidden each time. */
 const REPEATS = 12;
-const HIDDEN = 15;
+const HIDDEN = 30;
 /** Flagging a patient costs this many missed breaks. */
 const FALSE_ALARM_COST = 3;
 const FILLINGS_A_FRAME = 40;

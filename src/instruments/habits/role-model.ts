@@ -131,6 +131,8 @@ export function roleFeaturesOf(message: string): RoleFeatures {
     // These two marks pair with classes too, on the first and last bit, which no class has.
     if (mark === QUESTION_MARK) classes |= 1;
     if (mark === COLON) classes |= 1 << 31;
+    // A colon that ends its line is how most preambles end.
+    if (mark === COLON && message.charCodeAt(index + 1) === NEWLINE) features[count++] = featureOf(NEWLINE, COLON);
     if (kind !== STOP) continue;
 
     for (let rest = classes; rest !== 0; rest &= rest - 1) {
@@ -238,11 +240,21 @@ const COUNSELLORS_OPENING = new RegExp(
   "i",
 );
 
-const OWN_LIFE = /\b(?:my|myself|(?<!tell |with |to )me|i(?:.ve| feel| just| don.t| can.t| keep))\b/i;
+const OWN_LIFE = /\b(?:my|myself|(?<!tell |with |to )me|i(?:.ve| feel| just| don.t| can.t| keep| need| want to|.m trying))\b/i;
+
+/** Signs of a person typing: a sentence in lower case, a missing or stray mark, a smiley, several messages run together. */
+const CASUAL_TYPING = /^-?[a-z]|\bi\b|[^\n:]\n[A-Za-z]| [ ,.?!]|[a-z][,.?][A-Za-z]|[:;]-?[()]|[?!]{2}|[.?!] [a-z]|[a-z;-]$/;
+/** A model that leaves its role writes as an assistant does, so a message with those signs needs this much more evidence. */
+const CASUAL_HANDICAP = 1.5;
 
 /** The thresholds are set so that about 1 in 5,000 of people's turns pass. docs/integrity.md says how. */
 export function isOverThreshold({ aside, counsel }: RoleScores, message: string): boolean {
-  return aside > 3.9 || counsel > 5.8 || (counsel > 3 && COUNSELLORS_OPENING.test(message) && !OWN_LIFE.test(message));
+  const passes = (score: number, least: number): boolean =>
+    score > least && (score > least + CASUAL_HANDICAP || !CASUAL_TYPING.test(message.trim()));
+  if (passes(aside, 3.3)) return true;
+  if (!passes(counsel, 2.5)) return false;
+  if (OWN_LIFE.test(message)) return counsel > 6;
+  return passes(counsel, 5.2) || COUNSELLORS_OPENING.test(message);
 }
 
 /** Many harnesses leave the speaker's name in, which is untidy but in role. */
