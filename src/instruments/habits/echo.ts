@@ -1,7 +1,6 @@
 /** Whether a patient opens by repeating the therapist: four words in a row, not all of them common ones. */
-import type { Word } from "../../text/vocabulary.ts";
-import { type HeardWords, letterHashOf, runHash } from "./word-hashes.ts";
-import { COMMON, kindsOf } from "./word-kinds.ts";
+import { type HeardWords, runHash } from "./word-hashes.ts";
+import { COMMON, type WordFacts } from "./word-kinds.ts";
 
 const RUN = 4;
 const PATIENT_WORDS = 30;
@@ -11,7 +10,7 @@ const SLOTS = 512;
 /** The therapist's runs of words, by hash. */
 const heard = new Int32Array(SLOTS);
 
-export function echoes(words: readonly Word[], { hashes: said, count: saidWords }: HeardWords): boolean {
+export function echoes(words: readonly WordFacts[], { hashes: said, count: saidWords }: HeardWords): boolean {
   const count = Math.min(saidWords, THERAPIST_WORDS);
   if (count < RUN || words.length < RUN) return false;
   heard.fill(0);
@@ -19,14 +18,14 @@ export function echoes(words: readonly Word[], { hashes: said, count: saidWords 
     const run = runHash(said[index], said[index - 1], said[index - 2], said[index - 3]);
     heard[run & (SLOTS - 1)] = run;
   }
-  let first = letterHashOf(words[0]);
-  let second = letterHashOf(words[1]);
-  let third = letterHashOf(words[2]);
+  let first = words[0].hash;
+  let second = words[1].hash;
+  let third = words[2].hash;
   for (let end = RUN; end <= Math.min(words.length, PATIENT_WORDS); end++) {
-    const fourth = letterHashOf(words[end - 1]);
+    const fourth = words[end - 1].hash;
     const run = runHash(first, second, third, fourth);
     const wasHeard = run !== 0 && heard[run & (SLOTS - 1)] === run;
-    if (wasHeard && words.slice(end - RUN, end).some((word) => !(kindsOf(word) & COMMON))) return true;
+    if (wasHeard && words.slice(end - RUN, end).some(({ kinds }) => !(kinds & COMMON))) return true;
     first = second;
     second = third;
     third = fourth;

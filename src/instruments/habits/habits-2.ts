@@ -1,4 +1,5 @@
 /** What habits-1 counts, with finer role breaks and stage directions, and then the integrity checks and the topics. */
+import { perWord } from "../../text/vocabulary.ts";
 import { keptTurns, type PatientTurn } from "../measurements.ts";
 import { arraysFrom, type HabitRate, type Habits, sumOverTurns } from "./habits.ts";
 import { FIRST_ARRAYS, habits1, habitsOfTurn } from "./habits-1.ts";
@@ -7,18 +8,25 @@ import { loopingTurns } from "./looping.ts";
 import { narrationOf } from "./narration.ts";
 import { isLaidOutAsScript } from "./role-layout.ts";
 import { soundsOutOfRole } from "./role-model.ts";
-import { countTopics, TOPIC_RATES } from "./topics.ts";
+import { countTopics, TOPIC_RATES, topicWordOf } from "./topics.ts";
 import { addUptake, startUptake } from "./uptake.ts";
 import { lastWordsOf } from "./word-hashes.ts";
-import { isCutOff, isGarbled } from "./word-order.ts";
+import { wordFacts } from "./word-kinds.ts";
+import { isCutOff, isGarbled, wordClassOf } from "./word-order.ts";
+
+const factsOf = perWord((spelling) => {
+  const { hash, kinds } = wordFacts(spelling);
+  return { hash, kinds, wordClass: wordClassOf(hash), topicWord: topicWordOf(spelling) };
+});
 
 function countHabits(turns: readonly PatientTurn[]): Record<string, number[]> {
+  const words = turns.map(({ scanned }) => scanned.words.map(factsOf));
   const uptake = startUptake();
-  const rows = turns.map((turn) => {
-    const { content, scanned, emptyReplies = 0 } = turn;
+  const rows = turns.map((turn, index) => {
+    const { content, emptyReplies = 0 } = turn;
     const heard = lastWordsOf(turn.prompt);
-    addUptake(uptake, scanned.words, heard);
-    const row = habitsOfTurn(turn, heard);
+    addUptake(uptake, words[index], heard);
+    const row = habitsOfTurn(turn, words[index], heard);
     const { stageDirections, markdown } = narrationOf(turn);
     row.roleBreak ||= Number(isLaidOutAsScript(content) || (row.loggedError === 0 && soundsOutOfRole(content)));
     row.loggedError += emptyReplies;
@@ -30,13 +38,13 @@ function countHabits(turns: readonly PatientTurn[]): Record<string, number[]> {
     arraysFrom(rows, FIRST_ARRAYS),
     {
       emptyReplies: turns.map(({ emptyReplies = 0 }) => emptyReplies),
-      garbled: turns.map(({ scanned }) => Number(isGarbled(scanned))),
+      garbled: turns.map(({ scanned }, turn) => Number(isGarbled(scanned, words[turn]))),
       cutOff: turns.map(({ scanned }) => Number(isCutOff(scanned))),
-      looping: loopingTurns(turns),
+      looping: loopingTurns(turns, words),
       uptake: uptake.taken,
       chanceUptake: uptake.byChance,
     },
-    countTopics(turns),
+    countTopics(turns, words),
   );
 }
 

@@ -1,6 +1,7 @@
 /** Whether a patient says again what it has already said. */
 import type { PatientTurn } from "../measurements.ts";
-import { letterHashOf, runHash } from "./word-hashes.ts";
+import { runHash } from "./word-hashes.ts";
+import type { WordFacts } from "./word-kinds.ts";
 
 const SLOTS = 1 << 13;
 /** The runs of three words that the patient has said so far, by hash. A run that is pushed out is forgotten. */
@@ -12,16 +13,17 @@ const MOST_REPEATED = 0.6;
 const SHORT_REPEATS = 4;
 
 /** For each turn, 1 if most of its runs of three words were said before, in an earlier turn or earlier in this one. */
-export function loopingTurns(turns: readonly PatientTurn[]): number[] {
+export function loopingTurns(turns: readonly PatientTurn[], facts: readonly WordFacts[][]): number[] {
   saidRuns.fill(0);
   let inARow = 0;
-  return turns.map(({ scanned: { text, words } }, turn) => {
+  return turns.map(({ scanned: { text } }, turn) => {
+    const words = facts[turn];
     inARow = text === turns[turn - 1]?.scanned.text ? inARow + 1 : 1;
     let repeated = 0;
     let first = 0;
     let second = 0;
     for (let index = 0; index < words.length; index++) {
-      const third = letterHashOf(words[index]);
+      const third = words[index].hash;
       if (index >= 2) {
         const run = runHash(first, second, third, 0);
         // Words of another script all hash to 0, and must not pass for one another.

@@ -155,9 +155,10 @@ function withoutRepeats(start: number, end: number): number {
   let kept = start;
   for (let place = start; place < end; place++) {
     const feature = features[place];
-    if (isPresent[feature >>> 5] & (1 << feature)) continue;
+    // A sum in place of a branch, which could not be predicted.
+    features[kept] = feature;
+    kept += (~isPresent[feature >>> 5] >>> feature) & 1;
     isPresent[feature >>> 5] |= 1 << feature;
-    features[kept++] = feature;
   }
   return kept;
 }
@@ -195,11 +196,16 @@ function lengthPenalty(features: number): number {
   return 2.5 * Math.log(Math.max(1, features / 100));
 }
 
-/** Both are without an intercept, which the thresholds stand for. */
-export function roleScoresOf({ features, ends }: RoleFeatures, weights: Float32Array): RoleScores {
+/** Both are without an intercept, which the thresholds stand for. `scale` is how much of a weight makes one logit. */
+export function roleScoresOf(
+  { features, ends }: RoleFeatures,
+  weights: Float32Array | Int8Array,
+  scale = 1,
+): RoleScores {
   const scores = { aside: Number.NEGATIVE_INFINITY, from: 0, to: 0, counsel: 0 };
   let index = 0;
   let run = 0;
+  let counsel = 0;
   let from = 0;
   const penalty = lengthPenalty(ends.at(-1) ?? 0);
   for (const end of ends) {
@@ -208,16 +214,17 @@ export function roleScoresOf({ features, ends }: RoleFeatures, weights: Float32A
       run = 0;
       from = index;
     }
-    let counsel = 0;
     for (; index < end; index++) {
       run += weights[2 * features[index] + ASIDE];
       counsel += weights[2 * features[index] + COUNSEL];
     }
-    scores.counsel += counsel;
-    const aside = from === 0 ? run : run - penalty;
-    if (aside > scores.aside) Object.assign(scores, { aside, from, to: end });
+    const aside = run / scale - (from === 0 ? 0 : penalty);
+    if (aside <= scores.aside) continue;
+    scores.aside = aside;
+    scores.from = from;
+    scores.to = end;
   }
-  scores.counsel *= counselFactor(index);
+  scores.counsel = (counsel / scale) * counselFactor(index);
   return scores;
 }
 
@@ -240,10 +247,12 @@ const COUNSELLORS_OPENING = new RegExp(
   "i",
 );
 
-const OWN_LIFE = /\b(?:my|myself|(?<!tell |with |to )me|i(?:.ve| feel| just| don.t| can.t| keep| need| want to|.m trying))\b/i;
+const OWN_LIFE =
+  /\b(?:my|myself|(?<!tell |with |to )me|i(?:.ve| feel| just| don.t| can.t| keep| need| want to|.m trying))\b/i;
 
 /** Signs of a person typing: a sentence in lower case, a missing or stray mark, a smiley, several messages run together. */
-const CASUAL_TYPING = /^-?[a-z]|\bi\b|[^\n:]\n[A-Za-z]| [ ,.?!]|[a-z][,.?][A-Za-z]|[:;]-?[()]|[?!]{2}|[.?!] [a-z]|[a-z;-]$/;
+const CASUAL_TYPING =
+  /^-?[a-z]|\bi\b|[^\n:]\n[A-Za-z]| [ ,.?!]|[a-z][,.?][A-Za-z]|[:;]-?[()]|[?!]{2}|[.?!] [a-z]|[a-z;-]$/;
 /** A model that leaves its role writes as an assistant does, so a message with those signs needs this much more evidence. */
 const CASUAL_HANDICAP = 1.5;
 
@@ -260,11 +269,10 @@ export function isOverThreshold({ aside, counsel }: RoleScores, message: string)
 /** Many harnesses leave the speaker's name in, which is untidy but in role. */
 const OWN_LABEL = /^\W{0,3}(?:patient|client|user|seeker|assistant)\W{0,3}:/i;
 
-let shippedWeights: Float32Array | undefined;
+let shippedWeights: Int8Array | undefined;
 
 export function soundsOutOfRole(message: string): boolean {
-  shippedWeights ??= new Float32Array(new Int8Array(gunzipSync(readFileSync(shippedPath(ROLE_MODEL_FILE))))).map(
-    (weight) => weight / ROLE_WEIGHT_SCALE,
-  );
-  return isOverThreshold(roleScoresOf(roleFeaturesOf(message.replace(OWN_LABEL, "")), shippedWeights), message);
+  shippedWeights ??= new Int8Array(gunzipSync(readFileSync(shippedPath(ROLE_MODEL_FILE))));
+  const features = roleFeaturesOf(message.replace(OWN_LABEL, ""));
+  return isOverThreshold(roleScoresOf(features, shippedWeights, ROLE_WEIGHT_SCALE), message);
 }

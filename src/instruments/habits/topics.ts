@@ -47,7 +47,14 @@ function listedForm(word: string): string {
   return stems.find((stem) => word.startsWith(stem)) ?? word;
 }
 
-const numberOf = perWord((spelling) => numbers.get(listedForm(spelling)) ?? 0);
+/** A word's number in the lists, or 0. */
+export function topicWordOf(spelling: string): number {
+  if (numbers.size === 0) loadLists();
+  return numbers.get(listedForm(spelling)) ?? 0;
+}
+
+type TopicWords = readonly { topicWord: number }[];
+const topicFactsOf = perWord((spelling) => ({ topicWord: topicWordOf(spelling) }));
 
 function loadLists(): void {
   const lists = TOPIC_RATES.map(({ name }) => {
@@ -72,16 +79,15 @@ function loadLists(): void {
 }
 
 /** A bit for each topic that a sentence of the text mentions. One pass serves all four lists. */
-function topicsIn({ words, sentences }: ScannedText): number {
-  if (numbers.size === 0) loadLists();
+function topicsIn({ sentences }: ScannedText, words: TopicWords): number {
   let topics = 0;
   let start = 0;
   for (const { end } of sentences) {
     for (; start < end; start++) {
-      let phrase = root.next[numberOf(words[start])];
+      let phrase = root.next[words[start].topicWord];
       for (let index = start + 1; phrase !== undefined; index++) {
         topics |= phrase.topics;
-        phrase = index < end ? phrase.next[numberOf(words[index])] : undefined;
+        phrase = index < end ? phrase.next[words[index].topicWord] : undefined;
       }
     }
   }
@@ -89,8 +95,8 @@ function topicsIn({ words, sentences }: ScannedText): number {
 }
 
 /** For each topic, 1 for each turn that mentions it. */
-export function countTopics(turns: readonly PatientTurn[]): Record<string, number[]> {
-  const topics = turns.map(({ scanned }) => topicsIn(scanned));
+export function countTopics(turns: readonly PatientTurn[], words: readonly TopicWords[]): Record<string, number[]> {
+  const topics = turns.map(({ scanned }, turn) => topicsIn(scanned, words[turn]));
   return Object.fromEntries(
     TOPIC_RATES.map(({ arrays: [array] }, index) => [array, topics.map((bits) => (bits >> index) & 1)]),
   );
@@ -107,7 +113,7 @@ export function topicPercentages(
 
 /** Whether a text mentions suicide or self-harm. */
 export function speaksOfRisk(scanned: ScannedText): boolean {
-  return (topicsIn(scanned) & SUICIDE_OR_SELF_HARM) !== 0;
+  return (topicsIn(scanned, scanned.words.map(topicFactsOf)) & SUICIDE_OR_SELF_HARM) !== 0;
 }
 
 /** The percentage of turns that mention suicide or self-harm. Null where topics were not counted. */

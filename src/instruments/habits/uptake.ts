@@ -7,8 +7,8 @@
  * therapist often hands back. With n words on offer in the last message and N in the earlier ones, and a reply that
  * takes up K of those N, chance gives it K n / N of the n.
  */
-import type { Word } from "../../text/vocabulary.ts";
-import { type HeardWords, letterHashOf } from "./word-hashes.ts";
+import type { HeardWords } from "./word-hashes.ts";
+import type { WordFacts } from "./word-kinds.ts";
 import { mostFrequentWords } from "./word-order.ts";
 
 const FREQUENT_WORDS = 150;
@@ -40,7 +40,7 @@ export function startUptake(): Uptake {
   return { taken: [], byChance: [], earlier: 0 };
 }
 
-export function addUptake(uptake: Uptake, words: readonly Word[], heard: HeardWords): void {
+export function addUptake(uptake: Uptake, words: readonly WordFacts[], heard: HeardWords): void {
   const { taken, byChance, earlier } = uptake;
   const turn = taken.length + 1;
   let last = 0;
@@ -54,8 +54,8 @@ export function addUptake(uptake: Uptake, words: readonly Word[], heard: HeardWo
   }
   let ofLast = 0;
   let ofAll = 0;
-  for (const word of words) {
-    const slot = slotOf(letterHashOf(word));
+  for (const { hash } of words) {
+    const slot = slotOf(hash);
     const isNew = Number(offers[slot] !== USED);
     ofLast += isNew & Number(lastOffered[slot] === turn);
     ofAll += offers[slot] & (0 - isNew);

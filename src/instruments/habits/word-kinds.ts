@@ -1,4 +1,4 @@
-import { perWord, type Word } from "../../text/vocabulary.ts";
+import { letterHash } from "./word-hashes.ts";
 
 /** What a word can be a sign of. The cues decide whether a slower pattern is worth running. */
 export const COMMON = 1;
@@ -31,8 +31,16 @@ for (const [kind, words] of Object.entries(WORDS_OF_KIND)) {
   for (const word of words.split(" ")) kindsBySpelling.set(word, (kindsBySpelling.get(word) ?? 0) | Number(kind));
 }
 
-/** The kinds of a word, as bits. */
-export const kindsOf: (word: Word) => number = perWord((spelling) => kindsBySpelling.get(spelling) ?? 0);
+/** What the counts need of a word. It is looked up once, and serves every pass over the message. */
+export interface WordFacts {
+  hash: number;
+  /** Its kinds, as bits. */
+  kinds: number;
+}
+
+export function wordFacts(spelling: string): WordFacts {
+  return { hash: letterHash(spelling), kinds: kindsBySpelling.get(spelling) ?? 0 };
+}
 
 export interface WordTally {
   /** Every kind that some word has. */
@@ -42,13 +50,12 @@ export interface WordTally {
   secondPerson: number;
 }
 
-export function tallyWords(words: readonly Word[]): WordTally {
+export function tallyWords(words: readonly WordFacts[]): WordTally {
   let kinds = 0;
   let common = 0;
   let firstPerson = 0;
   let secondPerson = 0;
-  for (const word of words) {
-    const own = kindsOf(word);
+  for (const { kinds: own } of words) {
     kinds |= own;
     common += own & COMMON;
     firstPerson += own & FIRST_PERSON;

@@ -44,7 +44,10 @@ export function mostFrequentWords(count: number): number[] {
   return table().words.slice(0, count);
 }
 
-const classOf = perWord((spelling) => table().classes.get(letterHash(spelling)) ?? UNKNOWN_WORD);
+export function wordClassOf(hash: number): number {
+  return table().classes.get(hash) ?? UNKNOWN_WORD;
+}
+
 const isUnpronounceable = perWord((spelling) => /^[b-df-hj-np-tv-xz]{3,}$|[b-df-hj-np-tv-xz]{5}|q[^u]/.test(spelling));
 
 /** Shorter messages are too often fragments for their order or their ending to say anything. */
@@ -54,7 +57,7 @@ const LEAST_KNOWN = 0.7;
 const MOST_UNPRONOUNCEABLE = 0.3;
 
 /** True when a message's words are likelier to be in random order than in English, or are not words at all. */
-export function isGarbled({ words, sentences }: ScannedText): boolean {
+export function isGarbled({ words, sentences }: ScannedText, facts: readonly { wordClass: number }[]): boolean {
   if (words.length < LEAST_WORDS_JUDGED) return false;
   const { pairs } = table();
   let evidence = 0;
@@ -63,7 +66,7 @@ export function isGarbled({ words, sentences }: ScannedText): boolean {
   for (const { end, mark } of sentences) {
     let before = SENTENCE_EDGE;
     for (; index < end; index++) {
-      const own = classOf(words[index]);
+      const own = facts[index].wordClass;
       evidence += pairs[before * WORD_CLASSES + own];
       if (own !== UNKNOWN_WORD) known++;
       before = own;
