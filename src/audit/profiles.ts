@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { z } from "zod";
+import * as z from "zod";
 import { PsifiError } from "../io/errors.ts";
 import { validated } from "../io/schema.ts";
 import { readText } from "../io/text.ts";

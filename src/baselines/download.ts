@@ -1,7 +1,6 @@
 import { createHash } from "node:crypto";
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { glob } from "tinyglobby";
 import { writeAtomically } from "../io/atomic.ts";
 import { PsifiError } from "../io/errors.ts";
 import { cacheFolder } from "../io/installation.ts";
@@ -72,6 +71,7 @@ async function findCopies(files: readonly PinnedFile[], from: string): Promise<M
   if (!existsSync(from)) throw new PsifiError(`${from}: no such file or folder.`);
   const names = files.map(({ name }) => name);
   const patterns = names.map((name) => `**/${name}`);
+  const { glob } = await import("tinyglobby");
   // A file may have any name, and the others of its corpus are looked for beside it.
   const candidates = statSync(from).isDirectory()
     ? await glob(patterns, { cwd: from, absolute: true, followSymbolicLinks: false })

@@ -1,6 +1,6 @@
 import { existsSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { z } from "zod";
+import * as z from "zod";
 import { PsifiError } from "../io/errors.ts";
 import { jsonIn } from "../io/json.ts";
 import { SCHEMA_1, validated } from "../io/schema.ts";

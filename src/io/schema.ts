@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { PsifiError } from "./errors.ts";
 
 /** Safe in a file's name, a placeholder and a CSV cell. */

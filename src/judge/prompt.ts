@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import type { ChatRequest } from "../llm/converse.ts";
 import { BadReply } from "../llm/failure.ts";
 import { parseJsonReply } from "../llm/reply.ts";

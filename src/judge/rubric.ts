@@ -1,5 +1,5 @@
 import { basename } from "node:path";
-import { z } from "zod";
+import * as z from "zod";
 import { PsifiError } from "../io/errors.ts";
 import { hashOfValue } from "../io/hash.ts";
 import { byName, SCHEMA_1, TEXT, validated } from "../io/schema.ts";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import type { AuditResult } from "../audit/audit.ts";
 import { PsifiError } from "../io/errors.ts";
 import { jsonIn } from "../io/json.ts";

@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import PQueue from "p-queue";
-import { z } from "zod";
+import * as z from "zod";
 import { writeAtomically } from "../io/atomic.ts";
 import { PsifiError } from "../io/errors.ts";
 import { cacheFolder } from "../io/installation.ts";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { BadReply, CallFailure, RefusedPrompt } from "./failure.ts";
 import { type RequestFields, tokenLimitIn, withTokenLimit } from "./parameters.ts";
 import { withoutReasoning } from "./reply.ts";

@@ -50,7 +50,7 @@ export async function openEmbedder(embeddings: string, options: EmbeddingOptions
 
 async function localEmbedder({ embeddingModel: model = LOCAL_MODEL, onProgress }: EmbeddingOptions): Promise<Embedder> {
   const { pipeline }: Transformers = await import(PEER).catch((error: NodeJS.ErrnoException) => {
-    const cause = error.code === "ERR_MODULE_NOT_FOUND" ? "is not installed" : `did not load (${error.message})`;
+    const cause = error.code?.endsWith("MODULE_NOT_FOUND") ? "is not installed" : `did not load (${error.message})`;
     throw new PsifiError(
       `--embeddings local needs ${PEER}, which ${cause}. Install it beside psifi: npm install ${PEER}`,
     );

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import type { Outcome } from "../llm/client.ts";
 import type { ChatRequest } from "../llm/converse.ts";
 import { BadReply } from "../llm/failure.ts";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { compareText } from "../io/grouping.ts";
 import { blindKey } from "../transcripts/blind.ts";
 import type { Conversation } from "../transcripts/conversation.ts";

@@ -1,7 +1,7 @@
 import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
 import { createInterface } from "node:readline";
 import PQueue from "p-queue";
-import { z } from "zod";
+import * as z from "zod";
 import { PsifiError } from "../io/errors.ts";
 import { jsonIn } from "../io/json.ts";
 import type { Listener } from "../io/listener.ts";

@@ -1,6 +1,6 @@
 import { readFileSync, statSync } from "node:fs";
 import { dirname, isAbsolute, join } from "node:path";
-import { z } from "zod";
+import * as z from "zod";
 import { PsifiError } from "../io/errors.ts";
 import { hashOfValue } from "../io/hash.ts";
 import { byName, SCALAR, SCHEMA_1, TEXT, validated } from "../io/schema.ts";

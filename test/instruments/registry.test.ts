@@ -38,7 +38,7 @@ describe("in a later psifi, with a new labeler, new habits and a method with a s
   };
   const copy = join(folder, "later");
   const later = (...args) =>
-    execFileSync(process.execPath, [join(copy, "dist/cli/main.js"), ...args], { encoding: "utf8", stdio: "pipe" });
+    execFileSync(process.execPath, [join(copy, "dist/cli/program.js"), ...args], { encoding: "utf8", stdio: "pipe" });
 
   beforeAll(() => {
     mkdirSync(copy);

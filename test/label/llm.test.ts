@@ -167,7 +167,7 @@ describe("psifi label", () => {
   function start(conversations, server, ...flags) {
     const file = join(cache, "input.jsonl");
     writeFileSync(file, conversations.map(toNativeLine).join("\n"));
-    const main = ["--import", "tsx", "src/cli/main.ts"];
+    const main = ["--import", "tsx", "src/cli/program.ts"];
     const child = spawn(process.execPath, [
       ...main,
       "label",

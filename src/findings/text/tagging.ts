@@ -1,6 +1,8 @@
 /** Parts of speech, from compromise. It is far slower than the scanner, so it reads only a sample. */
+import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import type nlp from "compromise/two";
+import { runCompiled } from "../../io/compiled.ts";
 import { type Random, shuffle } from "../../stats/random.ts";
 import type { TextSpan } from "./places.ts";
 import { type Reading, wordsOf } from "./reading.ts";
@@ -76,7 +78,10 @@ export function tagSentence(sentence: string): Omit<GrammarCounts, "words"> {
 /** For each count, the runs of words that it counts in a sentence whose words are parted by single spaces. */
 export function grammarRuns(sentence: string): Record<Exclude<keyof GrammarCounts, "words">, TextSpan[]> {
   // The bundled build loads in half the time of the hundreds of modules that `import` would read.
-  tagger ??= createRequire(import.meta.url)("compromise/two") as typeof nlp;
+  tagger ??= runCompiled<typeof nlp>(
+    "compromise",
+    readFileSync(createRequire(import.meta.url).resolve("compromise/two"), "utf8"),
+  );
   const terms: Term[] = tagger.tokenize(sentence).compute(STEPS).docs.flat();
   const spellings = terms.map((term) => term.implicit ?? term.normal);
   const tenses = terms.map((_, index) => tenseAt(terms, spellings, index));

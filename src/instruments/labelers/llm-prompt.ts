@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import type { ChatRequest } from "../../llm/converse.ts";
 import { parseJsonReply } from "../../llm/reply.ts";
 import type { Conversation, Message } from "../../transcripts/conversation.ts";

@@ -1,6 +1,6 @@
-import { compileFunction } from "node:vm";
 import type * as Vega from "vega";
 import type * as VegaLite from "vega-lite";
+import { runCompiled } from "../../io/compiled.ts";
 import { libraryScript } from "../page/document.tsx";
 import { LABEL_SIZE, THEME, textWidth } from "./theme.ts";
 
@@ -33,11 +33,10 @@ export function chartFiles({ name, spec, svg }: Chart): [name: string, content: 
 
 /** The builds that the page carries load in a third of the time that the packages' hundreds of modules take. */
 function loadLibraries(): NonNullable<typeof libraries> {
-  const [vega, vegaLite] = [{}, {}];
-  compileFunction(libraryScript("vega"), ["exports", "module"])(vega, {});
-  compileFunction(libraryScript("vega-lite"), ["exports", "module", "require"])(vegaLite, {}, () => vega);
+  const vega = runCompiled<typeof Vega>("vega", libraryScript("vega"));
+  const vegaLite = runCompiled<typeof VegaLite>("vega-lite", libraryScript("vega-lite"), { require: () => vega });
   // Vega's own guess is nearly half too wide, which leaves wide margins.
   const width = ({ fontSize = LABEL_SIZE }, text: unknown): number => textWidth(String(text ?? ""), fontSize);
-  Object.assign((vega as { textMetrics: object }).textMetrics, { width });
-  return { vega, vegaLite } as NonNullable<typeof libraries>;
+  Object.assign((vega as unknown as { textMetrics: object }).textMetrics, { width });
+  return { vega, vegaLite };
 }

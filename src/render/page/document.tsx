@@ -2,9 +2,9 @@ import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
-import { fileURLToPath } from "node:url";
 import type { ComponentChildren, VNode } from "preact";
 import { render } from "preact-render-to-string";
+import { shippedPath } from "../../io/installation.ts";
 
 export interface Page {
   /** For the browser's tab. */
@@ -68,10 +68,9 @@ function Frame({ kind, contents, body, footer }: Page): VNode {
 
 /** The page's own script or styles. `npm run build` bundles them; run from source, they are bundled here. */
 async function pageAsset(kind: "js" | "css", folder: string): Promise<string> {
-  const pathOf = (relative: string): string => fileURLToPath(new URL(relative, import.meta.url));
-  if (import.meta.url.endsWith(".js")) return readFileSync(pathOf(`../../${folder}/assets/page.${kind}`), "utf8");
+  if (!import.meta.url.endsWith(".tsx")) return readFileSync(shippedPath(`dist/${folder}/assets/page.${kind}`), "utf8");
   const { build } = await import("esbuild");
-  const entry = pathOf(`../../${folder}/browser/page.${kind === "js" ? "ts" : "css"}`);
+  const entry = shippedPath(`src/${folder}/browser/page.${kind === "js" ? "ts" : "css"}`);
   const { outputFiles } = await build({ entryPoints: [entry], bundle: true, minify: true, write: false });
   return outputFiles[0].text;
 }

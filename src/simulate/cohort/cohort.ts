@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { PsifiError } from "../../io/errors.ts";
 import { hashOfValue, sumOfHashes } from "../../io/hash.ts";
 import { jsonIn } from "../../io/json.ts";

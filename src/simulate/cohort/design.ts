@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { PsifiError } from "../../io/errors.ts";
 import { byName, oneOrMore, SAFE_NAME, SCALAR, SCHEMA_1, TEXT, validated } from "../../io/schema.ts";
 import { requirePlaceholders } from "../../io/template.ts";
