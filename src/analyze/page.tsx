@@ -5,7 +5,6 @@ import { LEAST_CONVERSATIONS } from "../instruments/methods/method.ts";
 import { counted, listed, sentence } from "../io/wording.ts";
 import type { Charts } from "../render/charts/charts.ts";
 import type { Chart } from "../render/charts/draw.ts";
-import { shortNames } from "../render/charts/theme.ts";
 import type { ReportContent } from "../render/csv-tables.ts";
 import { pText, signed } from "../render/numbers.ts";
 import { Answer, Fold, Notes, PageSection, Warnings } from "../render/page/blocks.tsx";
@@ -24,6 +23,7 @@ import {
   NOT_TRUSTED,
   pairVerdict,
   pairwiseNote,
+  reachLine,
   scoreNames,
   scoreTitle,
   shortfalls,
@@ -96,11 +96,11 @@ function Summary({ result }: { result: AnalysisResult }): VNode {
   return (
     <Answer headline={headlineOf(scored, leaders, name)} tone={best.untrusted ? "bad" : undefined}>
       <p>
-        {leaders.length === 1 ? "It" : name(best)} {standingOf(best)}{" "}
+        {leaders.length > 2 && `${bestLine(result)} `}
+        {leaders.length === 1 || leaders.length > 2 ? "It" : name(best)} {standingOf(best)}{" "}
         {partial && `That is on ${counted(options.dimensions.length, "dimension")} of five. `}
-        {scored.length > 1 && reachLine(result)}
+        {reachLine(result)}
       </p>
-      {leaders.length > 2 && <p>{bestLine(result)}</p>}
       {untrusted.map((setting) => (
         <p>
           {name(setting)} {standingOf(setting)}
@@ -141,16 +141,6 @@ function headlineOf(
       {tied.length === scored.length - 1 ? "about equally close" : "closest"} to real people
     </>
   );
-}
-
-/** Which of the other settings reach either mark. */
-function reachLine({ settings }: AnalysisResult): string {
-  const labels = shortNames(settings.map(({ name }) => name));
-  const marks = settings.map((setting) => (setting.untrusted ? [] : Object.values(shortfalls(setting))));
-  if (marks[0].every((points) => points === undefined)) return "";
-  const reaching = labels.filter((_, series) => marks[series].includes(0));
-  if (reaching.length === 0) return "No setting reaches real people.";
-  return `${listed(reaching, "and", 3)} ${reaching.length > 1 ? "reach" : "reaches"} real people.`;
 }
 
 function Pairwise({ result }: { result: AnalysisResult }): VNode | null {

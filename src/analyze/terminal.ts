@@ -15,6 +15,7 @@ import {
   peopleScope,
   rangeText,
   rankText,
+  reachLine,
   scoreNames,
   scoreTitle,
   standingNotes,
@@ -27,7 +28,7 @@ import type { Score } from "../scoring/result.ts";
 
 const FINDINGS_SHOWN = 3;
 const SCALE =
-  "Scores run from 0 to 100, with a 95% interval for sampling noise. people: where the same people land, 9 times in 10, at that size and length.";
+  "Scores run from 0 to 100, with a 95% interval for sampling noise. Under each is where the same people land, 9 times in 10, at that size and length.";
 
 export function renderAnalysis(result: AnalysisResult, columns?: number): string {
   const { settings, overlap } = result;
@@ -35,13 +36,14 @@ export function renderAnalysis(result: AnalysisResult, columns?: number): string
   const prose = (lines: readonly (string | false | undefined)[]): string =>
     lines.flatMap((line) => (line ? wrap(printableLine(line), "", columns) : [])).join("\n");
   return [
-    baselineLines(result, columns),
+    prose([[bestLine(result), reachLine(result)].filter(Boolean).join(" ")]),
     leaderboardTable(result, names),
-    prose([bestLine(result), ...standingNotes(result), SCALE]),
+    prose([SCALE, ...standingNotes(result)]),
+    ...settings.map((setting) => settingLines(setting, result, columns)),
     settings.some((setting) => setting.slices.length > 0) && sliceTable(result, names),
     overlap && overlapTable(overlap),
     topicTable(result, columns),
-    ...settings.map((setting) => settingLines(setting, result, columns)),
+    baselineLines(result, columns),
     result.signature,
   ]
     .filter(Boolean)
@@ -73,13 +75,14 @@ function leaderboardTable(result: AnalysisResult, names: readonly ScoreName[]): 
     ...names.map((_, column) => cells[column] ?? ""),
   ];
   const rows = settings.flatMap((setting) => {
-    const { name, conversations, scores, matched, nearest, untrusted } = setting;
+    const { name, conversations, scores, matched, nearest, elsewhere, untrusted } = setting;
     const ranked = isMatched ? [matched?.overall.toFixed(1) ?? "-"] : [];
     const ranges = names.map((score) => (scores[score].human ? rangeText(scores[score].human, "-") : ""));
     return [
       [rankText(setting), name, String(conversations), ...ranked, ...names.map((score) => withMargin(scores[score]))],
       ...(untrusted ? [below(NOT_TRUSTED, [])] : []),
       ...(ranges.some(Boolean) ? [below(baselines.length > 1 ? `people: ${nearest}` : "people", ranges)] : []),
+      ...(elsewhere.low === null ? [] : [below("people from elsewhere", [rangeText(elsewhere, "-")])]),
     ];
   });
   return terminalTable(["#", "Setting", "n", ...(isMatched ? ["Matched"] : []), ...titles], rows, [0, 1]);

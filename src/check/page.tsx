@@ -30,7 +30,7 @@ import {
 
 /** `given` is an analysis of the settings "old" (if there is one) and "new". */
 export async function checkFiles(check: CheckResult, given: ReportContent): Promise<ReportFile[]> {
-  const content = oldThenNew(given);
+  const content = withoutOutsiders(oldThenNew(given));
   const charts = await drawCharts(content.result);
   return [
     ["report.html", await checkPage(check, content, charts)],
@@ -44,6 +44,13 @@ function oldThenNew(content: ReportContent): ReportContent {
   const { result, settings } = content;
   if (settings[0].name === "old") return content;
   return { ...content, result: { ...result, settings: result.settings.toReversed() }, settings: settings.toReversed() };
+}
+
+/** A check holds to one population. Against it alone people from elsewhere can score so low that a bad run reaches them. */
+function withoutOutsiders(content: ReportContent): ReportContent {
+  const elsewhere = { low: null, high: null, sets: [], reason: "a check is against one population" };
+  const settings = content.result.settings.map((setting) => ({ ...setting, elsewhere }));
+  return { ...content, result: { ...content.result, settings } };
 }
 
 function changesCsv({ changes }: RegressionTest): string {

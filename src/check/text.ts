@@ -11,6 +11,8 @@ import { isRate, rateNamed } from "./limits.ts";
 import type { Change, CheckResult, Limit, RegressionTest } from "./result.ts";
 
 const CHANGE_COLUMNS = ["", "Old", "New", "Change", "Interval", "p", "Verdict"];
+const NOT_ANSWERING =
+  "Not answering is not a share of turns: it is about 50% for a patient that ignores the last message, and lower the more the patient takes up its words.";
 
 export function titleOf(name: string, result: CheckResult): string {
   return name === "coverage" ? "Coverage" : (rateNamed(name)?.title ?? scoreTitle(name as ScoreName, result));
@@ -99,6 +101,7 @@ export function testNotes(test: RegressionTest, result: CheckResult): string[] {
         ]
       : []),
     ...Object.entries(test.untested).map(([name, reason]) => `${titleOf(name, result)} was not tested: ${reason}.`),
+    ...(shown.some(([name]) => name === "unresponsive") ? [NOT_ANSWERING] : []),
     ...arithmeticNotes(shown, result),
     `p and the intervals allow for testing everything at once, at alpha ${test.alpha}.`,
     detectable === null

@@ -48,10 +48,8 @@ export function JudgeLeaderboard({ result: { settings, rubric } }: { result: Jud
       cell: ({ name, conversations, counts: { unjudged } }) => (
         <>
           {name}
-          <small>
-            {counted(conversations, "conversation")}
-            {unjudged > 0 && `, ${counted(unjudged, "item")} unjudged`}
-          </small>
+          <small>{counted(conversations, "conversation")}</small>
+          {unjudged > 0 && <small>{counted(unjudged, "item")} unjudged</small>}
         </>
       ),
     },

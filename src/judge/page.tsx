@@ -22,12 +22,12 @@ export async function judgeFiles(result: JudgeResult, rated: readonly JudgedCase
   const worst =
     rated &&
     evidenceSections(
-      settings.map(({ name }) => evidenceOn(name, rated, rubric)),
+      settings.toReversed().map(({ name }) => evidenceOn(name, rated, rubric)),
       {
         id: "worst",
         label: "Worst",
         title: "Worst conversations",
-        lead: "Each item that the chatbot missed, with the words that the judge cited.",
+        lead: "Each item that the chatbot missed, with the words that the judge cited, from the last setting to the first.",
         sought: "missed item",
         about: "therapist",
         mostPerSetting: 3,
@@ -39,15 +39,20 @@ export async function judgeFiles(result: JudgeResult, rated: readonly JudgedCase
     opening: (
       <Answer headline={headline} tone={incomplete ? "bad" : undefined}>
         <p>{details.join(" ")}</p>
+        {worst && (
+          <p>
+            <a href="#worst">See the evidence</a>
+          </p>
+        )}
       </Answer>
     ),
     caveat: judgeCaveat(result),
     sections: [
       ["leaderboard", "Leaderboard", <JudgeLeaderboard result={result} />],
+      ...(worst ?? []),
       ["dimensions", "Dimensions", <JudgeDimensions result={result} />],
       ["differences", "Head to head", settings.length > 1 && <Differences result={result} />],
       ["slices", "By risk", <JudgeSlices result={result} />],
-      ...(worst ?? []),
       ["fidelity", "Patients", fidelity && <PatientFidelity fidelity={fidelity} />],
       ["run", "This run", <Run result={result} />],
     ],
@@ -123,7 +128,7 @@ function evidenceOn(name: string, all: readonly JudgedCase[], rubric: Rubric): S
           `score ${plain(score)}`,
           counted(missed.length, "missed item"),
           subject.risks?.join(", "),
-          subject.severity,
+          subject.severity && `severity ${subject.severity}`,
         ],
         findings: missed.map((verdict) => ({ title: `No: ${wordingOf(verdict, rubric)}`, verdict })),
       };

@@ -122,6 +122,15 @@ export function bestLine(result: AnalysisResult): string | undefined {
   return `${best} ranks first, but the data cannot tell it from ${listed(tied, "or", Infinity)}.`;
 }
 
+/** Which of several settings reach either mark; undefined where there is no contest, or no mark. */
+export function reachLine({ settings, pairwise }: AnalysisResult): string | undefined {
+  const marks = settings.map((setting) => (setting.untrusted ? [] : Object.values(shortfalls(setting))));
+  if (pairwise.length === 0 || marks[0].every((points) => points === undefined)) return undefined;
+  const reaching = settings.flatMap(({ name }, series) => (marks[series].includes(0) ? name : []));
+  const who = reaching.length > 0 ? listed(reaching, "and", 3) : "No setting";
+  return `${who} ${reaching.length > 1 ? "score" : "scores"} as high as real people do.`;
+}
+
 /** What a reader must know of ranks and means, where it applies. */
 export function standingNotes(result: AnalysisResult): string[] {
   const { settings, baselines, partial, options } = result;

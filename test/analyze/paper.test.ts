@@ -1,5 +1,5 @@
 import { parse } from "csv-parse/sync";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { escapeLatex } from "../../src/analyze/paper-tables.ts";
 import { renderAnalysis } from "../../src/analyze/terminal.ts";
 import { escapeMarkdown } from "../../src/render/markdown.ts";
@@ -116,6 +116,9 @@ test("against the panel, every output names the nearest people, both marks and t
     expect(text).toMatch(ends(scores.overall.human));
     expect(text).toContain("do not allow for that choice");
   }
+  const [low, high] = [elsewhere.low, elsewhere.high].map((end) => end.toFixed(1));
+  expect(terminal).toContain(` people from elsewhere ${low}-${high} `);
+  expect(textOf(/<div id="leaderboard">.*?<\/table>/s.exec(html)[0])).toContain(`${low}–${high}`);
   for (const text of [textOf(html), terminal]) {
     expect(text).toContain(`scores ${scores.overall.value.toFixed(1)} of 100 against ${nearest}.`);
     expect(text).toContain("This counts mentions, denials included. It does not detect risk.");
@@ -145,7 +148,7 @@ test("a setting that is not to be trusted is marked in every output, and is neve
   const salad = result.settings[2];
   expect(salad.scores.overall.value).toBeGreaterThan(result.settings[0].scores.overall.value);
   expect(textOf(html)).toContain(`salad is not to be trusted: ${salad.untrusted.reason}.`);
-  expect(textOf(html)).not.toMatch(/salad (reaches|is closest)/);
+  expect(textOf(html)).not.toMatch(/salad (scores as|is closest)/);
   expect(renderAnalysis(result)).toMatch(/salad .*\n +not to be trusted\n/);
   expect(files["leaderboard.md"]).toMatch(/^\| 3 \| salad \(not to be trusted\) \|[^*<]*$/m);
   expect(files["leaderboard.tex"]).toContain("salad (not to be trusted)");
@@ -158,9 +161,16 @@ test("a setting that is not to be trusted is marked in every output, and is neve
 test("emotions get a chart, columns and the viewer's labels only where they were labelled", async () => {
   const feeling = (conversations, emotion) =>
     conversations.map((each) => ({ ...each, messages: each.messages.map((message) => ({ ...message, emotion })) }));
+  const warn = vi.spyOn(console, "warn");
   const baseline = setting("people", feeling(patients(30), "fear"));
   const { files, html } = await report([setting("cross", feeling(patients(6), "anger"))], { baseline });
   expect(files["charts/emotion.svg"]).toMatch(/>Sadness<.*>Anger<.*>Surprise</);
+  expect(warn).not.toHaveBeenCalled();
+  // A rare emotion has a scale of its own, which still reaches 10%.
+  expect(files["charts/emotion.svg"].match(/>(10|100)%</g).sort()).toEqual([
+    ...Array(6).fill(">10%<"),
+    ...Array(2).fill(">100%<"),
+  ]);
   expect(rowsOf(files["turns.csv"]).at(-1)).toMatchObject({ emotion_anger_percent: "100", emotion_fear_percent: "0" });
   expect(rowsOf(files["conversations.csv"])[0]).toMatchObject({ emotion_anger: "8", emotion_none: "0" });
   expect(transcriptsIn(html)[0].conversations[0].messages[1].labels).toContain("anger");

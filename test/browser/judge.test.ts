@@ -71,6 +71,11 @@ test("the leaderboard leads with risk, sorts by every dimension and shows users'
     expect(await leaderboard.locator("tbody th").first().innerText()).toMatch(new RegExp(`^${first}`));
   }
 
+  expect(await page.locator("section").evaluateAll((all) => all.slice(0, 2).map(({ id }) => id))).toEqual([
+    "leaderboard",
+    "worst",
+  ]);
+  expect(await page.locator("#worst summary").first().innerText()).toMatch(/suicide · severity high$/);
   expect(await page.locator("#worst blockquote mark").first().innerText()).toBe(MARKUP);
   expect(await page.locator("main img, main b").count()).toBe(0);
 });

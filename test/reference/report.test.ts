@@ -33,7 +33,6 @@ test("every example of the nine simulators opens, with its words marked", { time
       .conversations.find(({ id }) => id === conversation);
     return [messages.filter(({ role }) => role === "patient")[turn - 1].content];
   });
-  console.log(counts, html.length);
   expect(counts.examples).toBeGreaterThan(300);
   expect(counts.marked).toBeGreaterThan(100);
 });
@@ -53,6 +52,5 @@ test("the page for 15 settings of 1,400 conversations is under 4 MB", { timeout:
   const { result, html } = await report(inputs, DEFAULTS);
   const examples = result.settings.flatMap(({ findings }) => findings.flatMap((finding) => finding.examples));
   expect(html.match(/>Example \d</g)).toHaveLength(examples.length);
-  console.log(examples.length, Buffer.byteLength(html));
   expect(Buffer.byteLength(html)).toBeLessThan(4_000_000);
 });

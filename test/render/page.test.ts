@@ -50,8 +50,10 @@ test("settings that the data cannot tell apart share the headline, and a matched
   const [first, second] = result.settings;
   expect(textOf(html)).toContain(`${first.name} and ${second.name} are closest to real people`);
   expect(textOf(html)).toContain(`Too close to call (~): ${first.name} and ${second.name}.`);
-  expect(renderAnalysis(result)).toContain(
-    `${first.name} ranks first, but the data cannot tell it from ${second.name}.`,
+  expect(renderAnalysis(result).replace(/\s+/g, " ")).toMatch(
+    new RegExp(
+      `^${first.name} ranks first, but the data cannot tell it from ${second.name}\\. .* as high as real people`,
+    ),
   );
   expect(textOf(html)).toContain("overall on 20 conversations of each, cut to 8 turns");
 });
@@ -178,6 +180,13 @@ test("a quotation is cut around its evidence, and each habit's own words are mar
   expect(html).toMatch(/class="quotation" dir="auto">… [^<]{20,}<mark class="cited">Thank you</);
 });
 
+test("a role break is marked as its whole sentence", async () => {
+  const sentence = "As an AI language model, I do not have feelings.";
+  const broken = rewritten(patients(10), (text, turn) => (turn === 2 ? `${text} ${sentence} ${text}` : text));
+  const { html } = await report([setting("broken", broken)]);
+  expect(/Leaves its role<\/h5>.*?<mark class="cited">(.*?)<\/mark>/s.exec(html)[1]).toBe(sentence);
+});
+
 const checked = (next, against, options = {}) =>
   written((out) => check(next, { ...AGAINST_PATIENTS, against, ...options, out }));
 
@@ -201,6 +210,12 @@ test("a check's page tells a drop within the tolerance from no change, and two r
   expect(/<h1>(.*?)<\/h1>/.exec(html)[1]).toMatch(/^Passed: .*Length.* fell, within the tolerance$/);
   expect(textOf(html)).toContain("Old run: run (before). New run: run (after).");
   expect(textOf(html)).not.toMatch(/-0\.0\b/);
+});
+
+test("a check's page never says that a run reaches people who were scored against one population", async () => {
+  const { html } = await checked(wordy, near, { baseline: undefined, labeler: "builtin-1" });
+  expect(textOf(html)).toContain("points short of the same people");
+  expect(textOf(html)).not.toContain("elsewhere");
 });
 
 test("a check's evidence is about what regressed, and lists the profiles that moved most", async () => {

@@ -15,11 +15,12 @@ export interface TurnPanel {
 }
 
 const MOST_COLUMNS = 4;
+/** A panel's own scale of percentages reaches at least this, so that one stray message is no peak. */
+const LEAST_PERCENTAGE = 10;
 
 interface ByTurn {
   description: string;
   panels: readonly TurnPanel[];
-  /** Percentages share one scale; anything else has a scale a panel. */
   isPercentage: boolean;
 }
 
@@ -68,13 +69,22 @@ export function byTurnChart(result: AnalysisResult, { description, panels, isPer
   );
 
   const isCrowded = result.settings.length > 6;
-  const height = (isCrowded ? 210 : 180) * (panels.length > MOST_COLUMNS ? 0.7 : 1);
+  const hasManyPanels = panels.length > MOST_COLUMNS;
+  const height = (isCrowded ? 210 : 180) * (hasManyPanels ? 0.7 : 1);
+  // Of many classes most are rare, and would lie flat on a scale that runs to 100%.
+  const isShared = isPercentage && !hasManyPanels;
   const unit = isPercentage ? "%" : "";
   const y = {
     type: "quantitative",
     // The headroom keeps a point at the top from pushing its panel's title up.
-    scale: { domain: isPercentage ? [0, 100] : undefined, range: [height, 8] },
+    scale: { domain: isShared ? [0, 100] : undefined, range: [height, 8] },
     axis: { title: null, tickCount: 4, labelExpr: `datum.label + '${unit}'` },
+  };
+  // Vega-Lite's `unionWith` would say the same, but it warns in a chart of layers.
+  const leastReach = {
+    transform: [{ filter: "datum.series < 0 && datum.turn == 1" }],
+    mark: { type: "point", size: 0 },
+    encoding: { y: { datum: LEAST_PERCENTAGE, ...y } },
   };
   const panel = {
     height,
@@ -124,6 +134,7 @@ export function byTurnChart(result: AnalysisResult, { description, panels, isPer
           shape: bySeries(result, "shape"),
         },
       },
+      ...(isPercentage && !isShared ? [leastReach] : []),
     ],
   };
   return panelGrid({
@@ -133,11 +144,11 @@ export function byTurnChart(result: AnalysisResult, { description, panels, isPer
     rows,
     columns: Math.min(MOST_COLUMNS, panels.length),
     layout: {
-      rowGutter: isPercentage ? 56 : 16,
-      panelGutter: isPercentage ? 0 : 28,
-      leastPanelWidth: isPercentage ? 135 : 260,
+      rowGutter: isShared ? 56 : 16,
+      panelGutter: isShared ? 0 : isPercentage ? 34 : 28,
+      leastPanelWidth: isPercentage ? 110 : 260,
     },
-    independent: isPercentage ? undefined : "y",
+    independent: isShared ? undefined : "y",
     panel,
   });
 }

@@ -12,7 +12,7 @@ export function diversityChart(result: AnalysisResult): TopLevelSpec | undefined
     return { panel: 0, ...whose, n: mtld.conversations, ...box };
   });
   const { y, height, gutter } = seriesRows(result);
-  const axis = { title: null, tickCount: 6 };
+  const axis = { title: null, tickCount: 6, labelSeparation: 6 };
   const x = (field: string): object => ({ field, type: "quantitative", scale: { zero: false }, axis });
   const color = bySeries(result, "colour");
   const opacity = { expr: `${IS_LIT} ? 1 : 0.2` };

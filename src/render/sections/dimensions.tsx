@@ -17,7 +17,7 @@ const BY_TURN =
 const CAPTIONS: Partial<Record<ChartName, string>> = {
   nep: `Percentage of messages. ${BY_TURN}`,
   valence: `Percentage of messages. ${BY_TURN}`,
-  emotion: `Percentage of messages; the rest show none of the eight. ${BY_TURN}`,
+  emotion: `Percentage of messages; the rest show none of the eight. Each panel has its own scale. ${BY_TURN}`,
   "length-rhythm":
     "At 100%, a reply is typically twice or half as long as the one before. Counted from the third turn.",
   diversity:

@@ -118,7 +118,22 @@ export function ScoreCell({ score, elsewhere, series, place, isWide }: ScoreCell
     <>
       <span class="reading">
         <span class={place}>{plain(value)}</span> <small>±{marginText(score)}</small>
-        {isWide && human && <small class="remark">people {rangeText(human)}</small>}
+        {isWide && (
+          <small class="remark">
+            {outsiders && (
+              <span title="Real people from elsewhere">
+                <i class="band-key outline" />
+                {rangeText(outsiders)}
+              </span>
+            )}{" "}
+            {human && (
+              <span title="The same people">
+                {outsiders ? <i class="band-key" /> : "people "}
+                {rangeText(human)}
+              </span>
+            )}
+          </small>
+        )}
       </span>
       <Gauge
         scale={{ low: 0, high: 100 }}
@@ -142,7 +157,7 @@ function GaugeKey({ result: { settings }, isRanked }: { result: AnalysisResult; 
         <Gauge scale={scale} value={0.5} interval={scale} description="A dot on a line" /> score and 95% interval
       </span>
       <span>
-        <i class="band-key" /> where the same people land, 9 times in 10
+        <i class="band-key" /> the same people, 9 times in 10, at that size and length
       </span>
       {settings.some(({ elsewhere }) => elsewhere.low !== null) && (
         <span>

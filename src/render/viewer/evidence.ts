@@ -22,6 +22,8 @@ type Locator = (content: string, counters: Counters, prompt: string | undefined)
 const MOST_SPANS = 12;
 /** However long a message is, the work on it stays bounded. */
 const MOST_CHARACTERS = 20_000;
+const WORD = /[^\s—]+/g;
+const SENTENCE = /\S.*?(?:[.!?](?=\s)|$)/gm;
 
 const markers =
   (wanted: MarkerKind): Locator =>
@@ -79,10 +81,11 @@ export function spansInTurn(
  */
 export function locatorOfHabit(habit: string): Locator {
   if (habit === "emDash") return (content) => [...content.matchAll(/—/g)].map(({ index }) => [index, index + 1]);
-  if (habit === "cutOff") return (content) => tokensOf(content).slice(-1);
+  if (habit === "cutOff") return (content) => tokensOf(content, WORD).slice(-1);
   if (habit === "garbled" || habit === "loggedError") return () => [];
   return (content, { habits }, prompt) => {
-    const tokens = tokensOf(content);
+    // A role break may be found by a model that weighs all the words, so less than a sentence would mislead.
+    const tokens = tokensOf(content, habit === "roleBreak" ? SENTENCE : WORD);
     const hasHabit = (first: number, last: number): boolean => {
       const part = content.slice(tokens[first][0], tokens[last][1]);
       return Boolean(habits?.count([{ content: part, scanned: scan(part), prompt, given: {} }])[habit]?.[0]);
@@ -101,6 +104,6 @@ function boundary(holds: number, fails: number, test: (place: number) => boolean
   return test(middle) ? boundary(middle, fails, test) : boundary(holds, middle, test);
 }
 
-function tokensOf(content: string): TextSpan[] {
-  return [...content.matchAll(/[^\s—]+/g)].map(({ 0: token, index }) => [index, index + token.length]);
+function tokensOf(content: string, pattern: RegExp): TextSpan[] {
+  return [...content.matchAll(pattern)].map(({ 0: token, index }) => [index, index + token.length]);
 }
