@@ -47,14 +47,20 @@ interface Measured {
 /** What fewer conversations show has a few wild permutations, which would hide the other gaps. */
 const LEAST_SHOWING = 3;
 
-export function countFindings(setting: Population, comparison: Comparison, turns: number): Explanation {
+/** `counted` keeps the setting's side of each measure, for the next population that it is held against. */
+export function countFindings(
+  setting: Population,
+  comparison: Comparison,
+  turns: number,
+  counted: Map<Measure, RatioParts>,
+): Explanation {
   const { baseline, method, seed } = comparison;
   const { usable, skipped } = usableMeasures(setting, comparison);
-  const measured = usable.map((measure) => ({
-    measure,
-    ours: measure.parts(setting.conversations, turns, method),
-    theirs: measure.parts(baseline.conversations, turns, method),
-  }));
+  const measured = usable.map((measure) => {
+    const ours = counted.get(measure) ?? measure.parts(setting.conversations, turns, method);
+    counted.set(measure, ours);
+    return { measure, ours, theirs: measure.parts(baseline.conversations, turns, method) };
+  });
 
   const random = seededRandom("findings", seed, contentHash(setting.conversations));
   const findings = beyondNoise(measured.filter(isTestable), random).flatMap(({ measure, ours, theirs }) => {

@@ -47,8 +47,12 @@ function explainSetting(setting: Population, panel: readonly People[], options: 
   const isCrisis = crisisNote(setting, baseline) !== undefined;
   const text = new SampledText(setting, turns, seed, isCrisis);
   const withText = panel.find((people) => !people.textObstacle);
+  const counted = new Map();
   const against = panel.map((people): Explanation => {
-    const parts = [countFindings(setting, people.comparison, turns), text.findingsAgainst(people, people === withText)];
+    const parts = [
+      countFindings(setting, people.comparison, turns, counted),
+      text.findingsAgainst(people, people === withText),
+    ];
     return { findings: parts.flatMap((part) => part.findings), skipped: parts.flatMap((part) => part.skipped) };
   });
 

@@ -92,7 +92,7 @@ describe("a word outside the vocabulary", () => {
     ["goooood", "good"],
     ["realy", "really"],
     ["tierd", "tired"],
-    ["hopeliss", "hopeless"],
+    ["hopelless", "hopeless"],
     ["wo-worse", "worse"],
     ["mother's", "mother"],
     ["hopelessness", "hopeless"],

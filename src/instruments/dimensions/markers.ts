@@ -49,7 +49,11 @@ export const standardMarkers: Dimension<MarkerFigures> = markers({
   formula:
     "Absolutist, depressive and non-fluency markers were each compared by the ratio of their rates per 1,000 words, and of their prevalence in messages.",
   mostTurns: Infinity,
-  tokens: (conversation, turns) => sum(Array.from({ length: turns }, (_, turn) => wordsIn(conversation, turn))),
+  tokens(conversation, turns) {
+    let words = 0;
+    for (let turn = 0; turn < turns; turn++) words += wordsIn(conversation, turn);
+    return words;
+  },
   score(setting, baseline) {
     const likeness = (cell: number, total: number): number =>
       smallerOverLarger((setting[cell] + SMOOTHING) / setting[total], (baseline[cell] + SMOOTHING) / baseline[total]);

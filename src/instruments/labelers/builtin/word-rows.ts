@@ -1,6 +1,5 @@
 import type { Sentence } from "../../../text/scan.ts";
 
-const VOWELS = ["a", "e", "i", "o", "u"];
 /** Shorter words are one slip away from too many others; longer ones are not words. */
 const SHORTEST_MENDED = 5;
 const LONGEST_MENDED = 24;
@@ -29,8 +28,8 @@ export class WordRows {
     if (spelling.length > LONGEST_MENDED) return undefined;
     // Of a compound or a stutter the last part counts; "sooo" is "so".
     const word = spelling.replace(/^.*-|'s$/g, "");
-    const plain = [word, word.replace(/(.)\1{2,}/g, "$1$1"), word.replace(/(.)\1{2,}/g, "$1")];
-    const known = this.commonest([word]) ?? this.commonest(plain);
+    const shortened = /(.)\1\1/.test(word) ? ["$1$1", "$1"].map((kept) => word.replace(/(.)\1{2,}/g, kept)) : [];
+    const known = this.rows.get(word) ?? this.commonest(shortened);
     if (known !== undefined || word.length < SHORTEST_MENDED || /[^a-z']/.test(word)) return known;
     return this.commonest(oneSlipFrom(word)) ?? this.longestStem(word);
   }
@@ -57,7 +56,7 @@ export class WordRows {
   }
 }
 
-/** The word with a letter dropped, doubled, swapped with the next, or with a vowel put in or changed. */
+/** The word with a letter dropped, doubled, or swapped with the next. */
 function oneSlipFrom(word: string): string[] {
   const candidates: string[] = [];
   for (let index = 1; index < word.length; index++) {
@@ -67,7 +66,6 @@ function oneSlipFrom(word: string): string[] {
       before + letter + letter + after,
       before + after.charAt(0) + letter + after.slice(1),
     );
-    for (const vowel of VOWELS) candidates.push(before + vowel + after, before + vowel + letter + after);
   }
   return candidates;
 }
