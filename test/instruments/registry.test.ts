@@ -29,8 +29,8 @@ describe("in a later psifi, with a new labeler, new habits and a method with a s
   const ADDED = {
     LABELERS: `export default { version: "builtin-99", labelSets: ["nep", "valence"],
       label: (turns) => turns.map(() => ({ nep: "change", valence: "positive" })) };`,
-    HABIT_COUNTERS: `import { habits1 } from "./habits/habits-1.js";
-      export default { ...habits1, version: "habits-99", count: (turns) => ({ ...habits1.count(turns), roleBreak: turns.map(() => 1) }) };`,
+    HABIT_COUNTERS: `import { habits2 } from "./habits/habits-2.js";
+      export default { ...habits2, version: "habits-99", count: (turns) => ({ ...habits2.count(turns), roleBreak: turns.map(() => 1) }) };`,
     METHODS: `import { standard1 } from "./methods/standard.js";
       const sixth = { title: "Sixth", hint: "", heading: "The sixth", term: "", lead: "", formula: "It is 42.", restsOn: [],
         tally: () => ({ count() {}, score: () => 42 }), describe: () => ({}), statistics: () => [] };
