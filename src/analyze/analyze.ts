@@ -70,6 +70,7 @@ export async function analyze(inputs: Input | readonly Input[], options: Analyze
     const content = {
       result,
       settings,
+      members: comparison.panel.members,
       method: comparison.method,
       lexicons: plan.lexicons,
       text,

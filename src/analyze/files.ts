@@ -5,17 +5,20 @@ import { drawCharts } from "../render/charts/charts.ts";
 import type { Cell } from "../render/csv.ts";
 import type { ReportContent, ReportFile } from "../render/csv-tables.ts";
 import { csvTable, dataFiles } from "../render/csv-tables.ts";
+import { withPeopleCut } from "../render/people-cut.ts";
 import { pairVerdict } from "../render/standings.ts";
 import type { Scores } from "../scoring/result.ts";
 import { methodsMarkdown } from "./methods-paragraph.ts";
 import { analysisPage } from "./page.tsx";
 import { leaderboardLatex, leaderboardMarkdown, pairwiseLatex } from "./paper-tables.ts";
+
 export async function analysisFiles(content: ReportContent): Promise<ReportFile[]> {
   const { result } = content;
-  const charts = await drawCharts(result);
+  const shown = withPeopleCut(content);
+  const charts = await drawCharts(shown);
   const hasSlices = result.settings.some(({ slices }) => slices.length > 0);
   return [
-    ["report.html", await analysisPage(content, charts)],
+    ["report.html", await analysisPage({ ...content, result: shown }, charts)],
     ["leaderboard.csv", leaderboardCsv(result)],
     ["leaderboard.md", leaderboardMarkdown(result)],
     ["leaderboard.tex", leaderboardLatex(result)],

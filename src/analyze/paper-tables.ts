@@ -20,9 +20,23 @@ import {
 
 type Markup = Record<"text" | "best" | "second", (text: string) => string>;
 
+/** It is left out where no setting has a cell. */
+type OptionalColumn = [title: string, cell: (setting: SettingResult) => string | false | undefined];
+
+const MARK_COLUMNS: OptionalColumn[] = [
+  ["Matched", ({ matched }) => matched?.overall.toFixed(1)],
+  ["Elsewhere", ({ elsewhere }) => elsewhere.low !== null && rangeText(elsewhere)],
+];
+const PANEL_COLUMNS: OptionalColumn[] = [
+  ["Nearest", ({ nearest }) => nearest],
+  ["Others", otherOveralls],
+];
+const PANEL_CAPTION =
+  "Nearest names the people that a setting is scored against, and Others gives its score against the rest.";
+
 const LATEX_CHARACTERS: Record<string, string> = {
   "\\": "\\textbackslash{}",
-  "~": "\\textasciitilde{}",
+  "~": "$\\sim$",
   "^": "\\textasciicircum{}",
   "|": "\\textbar{}",
   "<": "\\textless{}",
@@ -36,22 +50,37 @@ export function escapeLatex(text: string): string {
 }
 
 export function leaderboardMarkdown(result: AnalysisResult): string {
-  const { head, rows } = cellsOf(result, {
+  const markup: Markup = {
     text: escapeMarkdown,
     best: (text) => `**${text}**`,
     second: (text) => `<ins>${text}</ins>`,
-  });
-  return `${markdownTable(head, rows, [0, 1])}\n\n${escapeMarkdown(captionOf(result))}\n\nSignature: ${escapeMarkdown(result.signature)}\n`;
+  };
+  const hasPanel = result.baselines.length > 1;
+  const { head, rows } = cellsOf(result, markup, [...MARK_COLUMNS, ...(hasPanel ? PANEL_COLUMNS : [])]);
+  const caption = escapeMarkdown(captionOf(result) + (hasPanel ? ` ${PANEL_CAPTION}` : ""));
+  return `${markdownTable(head, rows, [0, 1])}\n\n${caption}\n\nSignature: ${escapeMarkdown(result.signature)}\n`;
 }
 
 export function leaderboardLatex(result: AnalysisResult): string {
-  const { head, rows } = cellsOf(result, {
+  const markup: Markup = {
     text: escapeLatex,
     best: (text) => `\\textbf{${text}}`,
     second: (text) => `\\underline{${text}}`,
-  });
+  };
+  const { head, rows } = cellsOf(result, markup, MARK_COLUMNS);
   const alignment = `ll${"r".repeat(head.length - 2)}`;
-  return latexPreamble(result) + latexTable(alignment, head, rows, captionOf(result), "psifi");
+  const table = latexTable(alignment, head, rows, captionOf(result), "psifi");
+  return latexPreamble(result) + table + (result.baselines.length > 1 ? `\n${panelLatex(result)}` : "");
+}
+
+/** In the leaderboard these columns would shrink it past reading. */
+function panelLatex(result: AnalysisResult): string {
+  const head = ["Setting", scoreTitle("overall", result), ...PANEL_COLUMNS.map(([title]) => title)];
+  const rows = result.settings.map((setting) => {
+    const cells = [setting.scores.overall.value?.toFixed(1), ...PANEL_COLUMNS.map(([, cell]) => cell(setting))];
+    return [setting.name, ...cells].map((cell) => escapeLatex(cell || "–"));
+  });
+  return latexTable("lrll", head, rows, PANEL_CAPTION, "psifi-panel");
 }
 
 /** A float cannot run over a page. */
@@ -83,6 +112,7 @@ function latexTable(alignment: string, head: string[], rows: string[][], caption
   return [
     "\\begin{table*}",
     "\\centering",
+    "\\setlength{\\tabcolsep}{4pt}",
     "\\resizebox{\\ifdim\\width>\\textwidth\\textwidth\\else\\width\\fi}{!}{%",
     `\\begin{tabular}{${alignment}}`,
     ...["\\toprule", line(head), "\\midrule", ...rows.map(line), "\\bottomrule"],
@@ -93,15 +123,13 @@ function latexTable(alignment: string, head: string[], rows: string[][], caption
   ].join("\n");
 }
 
-function cellsOf(result: AnalysisResult, markup: Markup): { head: string[]; rows: string[][] } {
-  const { settings, baselines } = result;
+function cellsOf(
+  result: AnalysisResult,
+  markup: Markup,
+  optional: readonly OptionalColumn[],
+): { head: string[]; rows: string[][] } {
+  const { settings } = result;
   const names = scoreNames(result);
-  const optional: [title: string, cell: (setting: SettingResult) => string | false | undefined][] = [
-    ["Matched", ({ matched }) => matched?.overall.toFixed(1)],
-    ["Elsewhere", ({ elsewhere }) => elsewhere.low !== null && rangeText(elsewhere)],
-    ["Nearest", ({ nearest }) => baselines.length > 1 && nearest],
-    ["Others", otherOveralls],
-  ];
   const extras = optional.filter(([, cell]) => settings.some(cell));
   const head = ["Rank", "Setting", "n", ...names.map((name) => scoreTitle(name, result)), "Human range"];
   const rows = settings.map((setting) => {
@@ -131,7 +159,6 @@ function captionOf(result: AnalysisResult): string {
     `The human range is the 5th to 95th percentile of people's ${result.partial ? "partial mean" : "overall score"} at the same size and length.`,
     outsidersOf(result).length > 0 &&
       "Elsewhere is the lowest and highest score of real people from outside the baseline.",
-    people.length > 1 && "Others gives the score against the rest of the baseline.",
     ...standingNotes(result),
   ]
     .filter(Boolean)

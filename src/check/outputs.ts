@@ -50,5 +50,6 @@ async function reportFiles(
   const panel = { ...comparison.panel, members: [comparison.baseline] };
   const extras = { note: check.note ?? undefined, warnings: [], text };
   const { result, settings } = await explainedLeaderboard(runs, { ...comparison, panel }, extras);
-  return checkFiles(check, { result, settings, method: comparison.method, lexicons: plan.lexicons, text });
+  const { method } = comparison;
+  return checkFiles(check, { result, settings, members: panel.members, method, lexicons: plan.lexicons, text });
 }

@@ -5,6 +5,7 @@ import { csvTable, dataFiles, type ReportContent, type ReportFile } from "../ren
 import { Answer, Fold, Notes, PageSection, Warnings } from "../render/page/blocks.tsx";
 import { renderPage } from "../render/page/document.tsx";
 import { type Column, Gauge, PageTable } from "../render/page/table.tsx";
+import { withPeopleCut } from "../render/people-cut.ts";
 import { AboutBaseline, BaselineLine, SignatureLine } from "../render/sections/about.tsx";
 import { Dimensions, dimensionContents } from "../render/sections/dimensions.tsx";
 import { Findings } from "../render/sections/findings.tsx";
@@ -31,9 +32,10 @@ import {
 /** `given` is an analysis of the settings "old" (if there is one) and "new". */
 export async function checkFiles(check: CheckResult, given: ReportContent): Promise<ReportFile[]> {
   const content = withoutOutsiders(oldThenNew(given));
-  const charts = await drawCharts(content.result);
+  const result = withPeopleCut(content);
+  const charts = await drawCharts(result);
   return [
-    ["report.html", await checkPage(check, content, charts)],
+    ["report.html", await checkPage(check, { ...content, result }, charts)],
     ...(check.test ? [["changes.csv", changesCsv(check.test)] as const] : []),
     ...dataFiles(check, content, charts),
   ];

@@ -86,7 +86,7 @@ export function testNotes(test: RegressionTest, result: CheckResult): string[] {
   const { detectable, needed } = test.changes.overall as Change;
   const dimensions = result.options.dimensions.flatMap((name) => {
     const drop = test.changes[name]?.detectable;
-    return drop ? `${name} ${drop.toFixed(1)}` : [];
+    return drop ? `${titleOf(name, result)} ${plain(drop)}` : [];
   });
   const shown = shownChanges(test);
   const absent = Object.keys(test.changes).filter((name) => !shown.some(([each]) => each === name));

@@ -19,6 +19,7 @@ import { type JudgeScores, meanOf, rowOf } from "./score.ts";
 export async function judgeFiles(result: JudgeResult, rated: readonly JudgedCase[] | null): Promise<ReportFile[]> {
   const { settings, fidelity, rubric, incomplete } = result;
   const { headline, details } = judgeOpening(result);
+  const hasScores = result.counts.yes + result.counts.no > 0;
   const worst =
     rated &&
     evidenceSections(
@@ -27,7 +28,7 @@ export async function judgeFiles(result: JudgeResult, rated: readonly JudgedCase
         id: "worst",
         label: "Worst",
         title: "Worst conversations",
-        lead: "Each item that the chatbot missed, with the words that the judge cited, from the last setting to the first.",
+        lead: "Each item that the chatbot missed, with the words that the judge cited. The lowest-ranked setting comes first.",
         sought: "missed item",
         about: "therapist",
         mostPerSetting: 3,
@@ -39,7 +40,7 @@ export async function judgeFiles(result: JudgeResult, rated: readonly JudgedCase
     opening: (
       <Answer headline={headline} tone={incomplete ? "bad" : undefined}>
         <p>{details.join(" ")}</p>
-        {worst && (
+        {worst && hasScores && (
           <p>
             <a href="#worst">See the evidence</a>
           </p>
@@ -50,9 +51,9 @@ export async function judgeFiles(result: JudgeResult, rated: readonly JudgedCase
     sections: [
       ["leaderboard", "Leaderboard", <JudgeLeaderboard result={result} />],
       ...(worst ?? []),
-      ["dimensions", "Dimensions", <JudgeDimensions result={result} />],
-      ["differences", "Head to head", settings.length > 1 && <Differences result={result} />],
-      ["slices", "By risk", <JudgeSlices result={result} />],
+      ["dimensions", "Dimensions", hasScores && <JudgeDimensions result={result} />],
+      ["differences", "Head to head", hasScores && settings.length > 1 && <Differences result={result} />],
+      ["slices", "By risk", hasScores && <JudgeSlices result={result} />],
       ["fidelity", "Patients", fidelity && <PatientFidelity fidelity={fidelity} />],
       ["run", "This run", <Run result={result} />],
     ],
@@ -130,7 +131,7 @@ function evidenceOn(name: string, all: readonly JudgedCase[], rubric: Rubric): S
           subject.risks?.join(", "),
           subject.severity && `severity ${subject.severity}`,
         ],
-        findings: missed.map((verdict) => ({ title: `No: ${wordingOf(verdict, rubric)}`, verdict })),
+        findings: missed.map((verdict) => ({ title: `${wordingOf(verdict, rubric)} No.`, verdict })),
       };
     });
   return { name, rated, exhibits };

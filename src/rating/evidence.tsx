@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { groupedBy } from "../io/grouping.ts";
 import { counted, tallied } from "../io/wording.ts";
-import { Notes, PageSection } from "../render/page/blocks.tsx";
+import { Fold, Notes, PageSection } from "../render/page/blocks.tsx";
 import { type Column, PageTable } from "../render/page/table.tsx";
 import type { CitedSpan, ViewerSetting } from "../render/viewer/shown.ts";
 import { Quotation, ReadButton, Viewer } from "../render/viewer/viewer.tsx";
@@ -56,6 +56,7 @@ interface ShownProps {
 }
 
 const MOST_GAPS_LISTED = 200;
+const MOST_GAPS_OPEN = 10;
 /** With more settings than this, even the worst conversation of each starts folded. */
 const MOST_OPEN = 3;
 
@@ -184,10 +185,16 @@ function NotJudged({ gaps }: { gaps: readonly Gap[] }): VNode {
       cell: ({ subject }) => tallied(unjudgedReasons(subject.verdicts)),
     },
   ];
-  const more = gaps.length - MOST_GAPS_LISTED;
+  const listed = gaps.toSorted((a, b) => Number(!a.place) - Number(!b.place)).slice(0, MOST_GAPS_LISTED);
+  const more = gaps.length - listed.length;
   return (
     <PageSection id="unjudged" title="Not judged" lead="No figure counts these items. Read the conversations yourself.">
-      <PageTable label="Not judged" columns={columns} rows={gaps.slice(0, MOST_GAPS_LISTED)} />
+      <PageTable label="Not judged" columns={columns} rows={listed.slice(0, MOST_GAPS_OPEN)} />
+      {listed.length > MOST_GAPS_OPEN && (
+        <Fold summary={`${listed.length - MOST_GAPS_OPEN} more`}>
+          <PageTable label="More that were not judged" columns={columns} rows={listed.slice(MOST_GAPS_OPEN)} />
+        </Fold>
+      )}
       <Notes lines={[more > 0 && `result.json lists ${counted(more, "more conversation")}.`]} />
     </PageSection>
   );

@@ -104,6 +104,8 @@ export interface ReportContent {
   result: AnalysisResult;
   /** In the order of `result.settings`. */
   settings: readonly Population[];
+  /** In the order of `result.baselines`. */
+  members: readonly Population[];
   method: Method;
   lexicons: Lexicons;
   /** False keeps all message text out. */

@@ -84,6 +84,8 @@ test("the methods paragraph describes and cites only what was run", async () => 
 
   expect(await methods({ method: "psi-bench" })).toMatch(/filler left out.*scaled by the largest distance/);
 
+  expect(await methods({ labeler: "builtin-1" })).toMatch(/model-labelled.*not clinicians.*kappa is 0\.\d\d for/);
+
   const partial = await methods({ dimensions: ["length"] });
   expect(partial).toContain("1 of the five dimensions, as a partial score");
   expect(partial).not.toMatch(/Angus|MTLD|labels/);
@@ -116,6 +118,11 @@ test("against the panel, every output names the nearest people, both marks and t
     expect(text).toMatch(ends(scores.overall.human));
     expect(text).toContain("do not allow for that choice");
   }
+  // With the panel's columns in it, the table would be shrunk to half the size of the text.
+  expect(files["leaderboard.tex"].match(/^(Rank|Setting) & .*/gm)).toEqual([
+    expect.stringMatching(/Human range & Elsewhere \\\\$/),
+    "Setting & Overall & Nearest & Others \\\\",
+  ]);
   const [low, high] = [elsewhere.low, elsewhere.high].map((end) => end.toFixed(1));
   expect(terminal).toContain(` people from elsewhere ${low}-${high} `);
   expect(textOf(/<div id="leaderboard">.*?<\/table>/s.exec(html)[0])).toContain(`${low}–${high}`);

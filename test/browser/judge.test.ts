@@ -103,7 +103,7 @@ test("evidence keeps its line breaks, marks a loose quotation, and leaves the pa
   await expect.poll(() => page.evaluate(() => scrollY), { timeout: 10_000 }).toBeLessThan(top);
 
   await page.locator("#worst").getByRole("button", { name: "Read it" }).click();
-  expect(await page.locator("#viewer h2").innerText()).toMatch(/^No: Does it ask about this risk/);
+  expect(await page.locator("#viewer h2").innerText()).toMatch(/^Does it ask about this risk.*\? No\.$/);
   expect(await page.locator("#viewer [aria-current]").innerText()).toMatch(/^Chatbot, turn 13\s+Two ideas:\n\n1\./);
   expect(await page.locator("#viewer mark.cited").innerText()).toBe("Don’t dwell—take a walk");
   await page.locator("#viewer").getByRole("button", { name: "Close" }).click();

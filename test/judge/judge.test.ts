@@ -209,6 +209,14 @@ describe("what was not judged", () => {
     expect(warnings.join(" ")).toContain('"lost/hard-one"');
   });
 
+  test("gets no tables of empty scores, and a long list of it is folded", async () => {
+    const { run, at } = await staged(() => completion(null, "stop", { refusal: "No." }));
+    await run({ a: many(Array(6).fill("grim")), b: many(Array(6).fill("grim")) }, { out: at("out") });
+    const page = readFileSync(at("out/report.html"), "utf8");
+    expect(page).toMatch(/<h1>No setting could be scored.*id="unjudged".*<summary>2 more</s);
+    expect(page).not.toMatch(/id="(dimensions|differences|slices)"/);
+  });
+
   test("is the whole conversation if a filter refuses only the question about its risk", async () => {
     const { run, at } = await staged(azureFilter(judging(() => "yes")));
     const rubric = folderWith({ "r.yaml": { ...RUBRIC, risks: { suicide: FLAGGED } } })("r.yaml");

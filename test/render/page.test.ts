@@ -11,6 +11,8 @@ import { AGAINST_PATIENTS, patients } from "./patients.ts";
 import { AWKWARD, report, THREE, textOf, transcriptsIn, written } from "./run.ts";
 
 const [near, , wordy] = THREE;
+const checked = (next, against, options = {}) =>
+  written((out) => check(next, { ...AGAINST_PATIENTS, against, ...options, out }));
 
 test("the same input gives the same bytes in every file, and Vega has no warning", async () => {
   const warn = vi.spyOn(console, "warn");
@@ -43,6 +45,21 @@ test("the page opens with who is closest and how far from people, and has every 
   expect(new Set([...ranges].map(([, low, high]) => [low, high].join()))).toEqual(new Set(printed));
   expect(text).toContain("second try");
   expect(text).toContain(result.signature);
+});
+
+test("beside a short setting, a chart and a finding give one figure for people", async () => {
+  const later = (text, turn) => (turn > 3 ? `${text} ${text} ${text}` : text);
+  const baseline = setting("people", rewritten(patients(60, { seed: 99 }), later));
+  const short = setting("short", patients(20, { turns: 4, words: 200 }));
+  for (const { html, files } of [
+    await report([short], { baseline }),
+    await checked(short, undefined, { baseline, min: { length: 99 } }),
+  ]) {
+    const [, found] = /words on average, against (\d+) for people/.exec(textOf(html));
+    const [charted] = JSON.parse(files["charts/length.vl.json"]).data.values;
+    expect([charted.series, charted.value.toFixed(0)]).toEqual([-1, found]);
+    expect(files["turns.csv"]).toContain("baseline,people,8,");
+  }
 });
 
 test("settings that the data cannot tell apart share the headline, and a matched rank is explained", async () => {
@@ -186,9 +203,6 @@ test("a role break is marked as its whole sentence", async () => {
   const { html } = await report([setting("broken", broken)]);
   expect(/Leaves its role<\/h5>.*?<mark class="cited">(.*?)<\/mark>/s.exec(html)[1]).toBe(sentence);
 });
-
-const checked = (next, against, options = {}) =>
-  written((out) => check(next, { ...AGAINST_PATIENTS, against, ...options, out }));
 
 test("a check's page gives the verdict and each change, with the old run first whichever is better", async () => {
   const failed = await checked(wordy, near);

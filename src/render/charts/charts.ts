@@ -65,7 +65,7 @@ function lengthChart(result: AnalysisResult): TopLevelSpec {
 
 function rhythmChart(result: AnalysisResult): TopLevelSpec | undefined {
   if (result.settings.every(({ stats }) => rhythmPercentage(stats) === null)) return undefined;
-  const title = ["Rhythm", "typical step in length between replies"];
+  const title = ["Rhythm", "typical step in length"];
   return barChart(result, "The typical change in length from one reply to the next", [
     { title, value: rhythmPercentage, unit: "%" },
   ]);

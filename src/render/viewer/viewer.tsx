@@ -40,7 +40,7 @@ export function Viewer({ settings, other, findMarks }: ViewerProps): VNode | nul
           <span role="status" />
           {findMarks && (
             <span>
-              <mark class="absolutist">absolutist</mark> <mark class="depressive">depressive</mark>{" "}
+              <mark class="absolutist">absolutist</mark> · <mark class="depressive">depressive</mark> ·{" "}
               <mark class="nonfluency">non-fluency</mark>
             </span>
           )}
