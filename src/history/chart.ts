@@ -39,11 +39,13 @@ export function historyChart(
     }),
   );
   const isAlone = scores.length === 1;
+  const height = isAlone ? 240 : 140;
   const y = (field: string): object => ({
     field,
     type: "quantitative",
     title: null,
-    scale: { zero: false, padding: 10, nice: false },
+    // The headroom keeps a label at the top from pushing its panel's title up.
+    scale: { zero: false, padding: 10, nice: false, range: [height, 8] },
     axis: { tickCount: 5 },
   });
   // Vega complains of a layer with nothing to draw.
@@ -73,7 +75,7 @@ export function historyChart(
     resolve: { scale: { y: "independent" } },
     spec: {
       width: Math.floor(WIDTH / scores.length - SPACING.column - LAYOUT.panelGutter),
-      height: isAlone ? 240 : 140,
+      height,
       encoding: {
         x: {
           field: "place",

@@ -6,10 +6,11 @@ import { Answer, Facts, Notes, PageSection, Warnings } from "../render/page/bloc
 import { renderPage } from "../render/page/document.tsx";
 import { Figure } from "../render/page/figure.tsx";
 import { type Column, PageTable } from "../render/page/table.tsx";
+import { Name } from "../render/sections/key.tsx";
 import type { Estimate } from "../stats/bootstrap.ts";
 import { historyChart } from "./chart.ts";
 import type { HistoryResult, HistoryStep, HistoryVersion } from "./result.ts";
-import { dimensionsIn, findingChangesText, historyNotes, peopleMarksText, stepVerdictText, totalText } from "./text.ts";
+import { dimensionsIn, findingChangeLines, historyNotes, peopleMarksText, stepVerdictText, totalText } from "./text.ts";
 
 const TONES = { regressed: "bad", improved: "good", "no detectable change": undefined } as const;
 const HEADLINES = {
@@ -27,9 +28,14 @@ export async function renderHistoryPage(result: HistoryResult): Promise<string> 
   const last = versions[versions.length - 1];
   const total = totals.find(({ to }) => to === last.name);
   const isInPart = total?.verdict !== total?.changes.overall?.verdict;
-  const headline = total?.verdict
-    ? `${total.to} ${HEADLINES[total.verdict]} ${total.from}${isInPart ? " in some respects" : ""}`
-    : `${counted(versions.length, "version")}, up to ${last.name}`;
+  const headline = total?.verdict ? (
+    <>
+      <Name name={total.to} series={0} /> {HEADLINES[total.verdict]} <Name name={total.from} series={0} />
+      {isInPart && " in some respects"}
+    </>
+  ) : (
+    `${counted(versions.length, "version")}, up to ${last.name}`
+  );
   const lines = versions.filter(({ line }, index) => line !== versions[index - 1]?.line);
   const body = (
     <>
@@ -156,6 +162,6 @@ function stepColumns({ versions, steps }: HistoryResult): Column<HistoryStep>[] 
       kind: "text",
       cell: (step) => <span class={step.verdict ? TONES[step.verdict] : "muted"}>{stepVerdictText(step)}</span>,
     },
-    { title: "Findings", kind: "text", cell: findingChangesText },
+    { title: "Findings", kind: "text", cell: (step) => findingChangeLines(step).map((line) => <p>{line}</p>) },
   ];
 }

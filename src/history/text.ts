@@ -48,9 +48,9 @@ export function totalText(total: HistoryStep, { versions, steps }: HistoryResult
   ].join(" ");
 }
 
-export function findingChangesText({ came, went }: HistoryStep): string {
+export function findingChangeLines({ came, went }: HistoryStep): string[] {
   const parts = [came.length > 0 && `New: ${came.join("; ")}.`, went.length > 0 && `Gone: ${went.join("; ")}.`];
-  return parts.filter(Boolean).join(" ");
+  return parts.filter((part) => part !== false);
 }
 
 /** What a reader must know of these steps, where it applies. */
@@ -109,7 +109,11 @@ export function renderHistory(result: HistoryResult, columns?: number): string {
   const details = versions.flatMap(({ name, note }, index) => {
     const step = steps[index - 1];
     const isReal = step?.verdict === "regressed" || step?.verdict === "improved";
-    const text = [note && `"${note}".`, isReal && sentence(stepVerdictText(step)), step && findingChangesText(step)]
+    const text = [
+      note && `"${note}".`,
+      isReal && sentence(stepVerdictText(step)),
+      ...(step ? findingChangeLines(step) : []),
+    ]
       .filter(Boolean)
       .join(" ");
     return text ? `${name}: ${text}` : [];

@@ -8,6 +8,7 @@ import { renderHistory } from "../../src/history/text.ts";
 import { analyze, check, fingerprint, history } from "../../src/index.ts";
 import { psifi } from "../cli/run.ts";
 import { people, rewritten, setting } from "../people.ts";
+import { textOf } from "../render/run.ts";
 import { jsonLines, scratch } from "../transcripts/scratch.ts";
 
 const { folder, save } = scratch();
@@ -42,7 +43,7 @@ test("six versions of the demo, each a little worse: every step passes check, an
   const { change, p } = step.test.changes.overall;
   expect(result.steps[4].changes.overall).toMatchObject({ value: change.value, low: expect.closeTo(change.low, 9), p });
   const page = readFileSync(join(out, "history.html"), "utf8");
-  expect(page).toContain("v6 is worse than v1");
+  expect(textOf(page)).toContain("v6 is worse than v1");
   expect(page).toContain("&lt;b>more feeling");
 });
 
