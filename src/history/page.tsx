@@ -89,7 +89,7 @@ export async function renderHistoryPage(result: HistoryResult): Promise<string> 
     </>
   );
   return renderPage({
-    title: headline,
+    title: `psifi history: ${counted(versions.length, "version")}, up to ${last.name}`,
     kind: "history",
     contents: [
       ["scores", "Scores"],
