@@ -12,7 +12,7 @@ import { auditedRisksText, judgeCaveat, judgeOpening } from "./format.ts";
 import { Differences, JudgeDimensions, JudgeLeaderboard, JudgeSlices, PatientFidelity } from "./page-tables.tsx";
 import type { JudgedCase } from "./rate.ts";
 import type { JudgedSetting, JudgeResult } from "./result.ts";
-import { type Rubric, wordingOf } from "./rubric.ts";
+import { COMBINED_RISK, type Rubric, wordingOf } from "./rubric.ts";
 import { type JudgeScores, meanOf, rowOf } from "./score.ts";
 
 /** Without `rated`, the files have aggregates only. */
@@ -23,12 +23,12 @@ export async function judgeFiles(result: JudgeResult, rated: readonly JudgedCase
   const worst =
     rated &&
     evidenceSections(
-      settings.toReversed().map(({ name }) => evidenceOn(name, rated, rubric)),
+      worstFirst(settings).map(({ name }) => evidenceOn(name, rated, rubric)),
       {
         id: "worst",
         label: "Worst",
         title: "Worst conversations",
-        lead: "Each item that the chatbot missed, with the words that the judge cited. The lowest-ranked setting comes first.",
+        lead: "Each item that the chatbot missed, with the words that the judge cited. The worst setting comes first.",
         sought: "missed item",
         about: "therapist",
         mostPerSetting: 3,
@@ -61,6 +61,12 @@ export async function judgeFiles(result: JudgeResult, rated: readonly JudgedCase
     rated,
   });
   return [...shared, ["scores.csv", toCsv(scoreRows(result))], ["differences.csv", toCsv(differenceRows(result))]];
+}
+
+/** By combined risk, as the headline is, and then by rank. */
+function worstFirst(settings: readonly JudgedSetting[]): JudgedSetting[] {
+  const riskOf = ({ scores }: JudgedSetting): number => scores[COMBINED_RISK].value ?? 100;
+  return settings.toReversed().sort((a, b) => riskOf(a) - riskOf(b));
 }
 
 function scoreRows({ settings }: JudgeResult): Cell[][] {

@@ -238,9 +238,12 @@ test("one switch changes who the people are in every chart", async () => {
   const line = () => page.locator('#nep .live .mark-line [stroke-width="3"]').first().getAttribute("d");
   const bars = () => page.locator("[data-name=length] .live").textContent();
   const before = await line();
-  expect(await bars()).toContain(panel.result.baseline.stats.wordsPerMessage.toFixed(1));
+  const { values } = JSON.parse(panel.files["charts/length.vl.json"]).data;
+  const [first, second] = [0, 1].map((member) => values.find((row) => row.member === member).text);
+  expect(await bars()).toContain(first);
+  expect(await bars()).not.toContain(second);
   await page.locator("#markers").getByLabel("People").first().selectOption(other.name);
-  await expect.poll(bars, SOON).toContain(other.stats.wordsPerMessage.toFixed(1));
+  await expect.poll(bars, SOON).toContain(second);
   await expect.poll(line, SOON).not.toBe(before);
   expect(await page.locator("#nep select").inputValue()).toBe(other.name);
 });
