@@ -1,7 +1,9 @@
 import { asText, fieldLike, findField, isFields } from "./fields.ts";
 
-const PARENT_FIELD = /^parent(?:message|msg|node)?(?:id|uuid)?$/;
-const OWN_ID_FIELDS = ["messageid", "msgid", "nodeid", "id", "uuid", "utteranceid"];
+const PARENT_FIELD = /^(?:parent|prev(?:ious)?)(?:message|msg|node|turn|utterance|item)?(?:id|uuid)?$/;
+/** In a chat app a few messages answer another, and all were said. Only where every message does is this a parent. */
+const REPLY_FIELD = /^(?:in)?replyto(?:message|msg)?(?:id)?$/;
+const OWN_ID_FIELDS = ["messageid", "msgid", "nodeid", "id", "uuid", "utteranceid", "turnid", "itemid"];
 
 interface Node<Item> {
   item: Item;
@@ -19,7 +21,10 @@ export function currentBranch<Item>(
   describe: (item: Item) => { fields: unknown; speaker: string },
   currentId?: unknown,
 ): readonly Item[] {
-  const parentOf = (fields: unknown): string => (isFields(fields) ? asText(fieldLike(fields, PARENT_FIELD)) : "");
+  const linkOf = (fields: unknown, name: RegExp): string => (isFields(fields) ? asText(fieldLike(fields, name)) : "");
+  const allReply =
+    items.length > 1 && items.every((item, at) => at === 0 || linkOf(describe(item).fields, REPLY_FIELD));
+  const parentOf = (fields: unknown): string => linkOf(fields, allReply ? REPLY_FIELD : PARENT_FIELD);
   if (!items.slice(-2).some((item) => parentOf(describe(item).fields))) return items;
 
   const byId = new Map<string, Node<Item>>();

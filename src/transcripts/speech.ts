@@ -11,13 +11,17 @@ const REASONING_TAG =
 export const SOUND_MARK = new RegExp(
   "\\b(?:laugh|chuckl|giggl|sigh|cough|sniff|sniffl|sneez|yawn|breath|inhal|exhal|throat|cry|cri|sob|groan|grunt|gasp|" +
     "scoff|snort|swallow|mumbl|whisper|whistl|sing|hum|stutter|hesitat|tisk|tsk|smack|click|paus|silenc|sil|nois|music|" +
+    "lipsmack|ring|knock|slam|buzz|rustl|gulp|stammer|mutter|unin|spn|nsn|" +
     "static|beep|background|applause|sync|inaudible|unintelligible|indistinct|unclear|unk|crosstalk|overlap|scrubbed|redacted)" +
     "(?:e|e?s|ed|[bmp]?ing|ter|(?:at)?ion)?\\b",
   "i",
 );
+/** How a conversation opens. */
+export const GREETS =
+  /^\W*(?:hi|hello|hey|good (?:morning|afternoon|evening|to see)|welcome|nice to|what brings|thanks? (?:you )?for coming)\b/i;
 /** After a word that was cut off, a transcriber may give it in full: `peop <people>`. */
 const COMPLETED_WORD = /\b([a-z]{1,20}) <\1[a-z']{1,20}>/g;
-const TRANSCRIBER_TAG = / ?(?:<\/?([a-z_ -]{3,40})\/?>|[[<]?\bscrubbed_entry\b[\]>]?)/gi;
+const TRANSCRIBER_TAG = / ?(?:<\/?([a-z_ -]{3,40})(?:\d[\d:.]{0,11})?\/?>|[[<]?\bscrubbed_entry\b[\]>]?)/gi;
 const NAMED_PART = /^(?:function|tool|inlinedata|filedata|executablecode|codeexecution|thought|reasoning|image)/;
 const HARNESS_MARKER =
   /\[CONVERSATION ENDED[^\]\n]*\]?|###STOP###|[<[]END[ _]OF[ _]CONVERSATION[>\]]|<\|(?:im_end|eot_id|endoftext)\|>/g;

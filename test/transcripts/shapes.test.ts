@@ -40,6 +40,40 @@ test.each([
     { patient: "assistant" },
   ],
   ["whole-call.json", { messages: chat, choices: [{ message: chat[1] }] }, ["whole-call"], { patient: "assistant" }],
+  ...Object.entries({
+    body: { response_body: chat[1] },
+    string: { response: { body: JSON.stringify(chat[1]) } },
+    blocks: { response: { content: [{ type: "text", text: answer }] } },
+    bedrock: { output: { outputBodyJson: chat[1] } },
+    text: { response_text: answer },
+    gemini: { res: { candidates: [{ content: { role: "model", parts: [{ text: answer }] } }] } },
+    "gemini-stream": { response: ["Lo", "ng."].map((text) => ({ candidates: [{ content: { parts: [{ text }] } }] })) },
+    "anthropic-stream": {
+      response: [{ type: "message_start" }, ...["Lo", "ng."].map((text) => ({ delta: { text } }))],
+    },
+  }).map(([name, log]) => [
+    `${name}.json`,
+    { request: { messages: [chat[0]] }, ...log },
+    [name],
+    { patient: ["assistant", "model"] },
+  ]),
+  ...[
+    ["turn_id", "parent_turn_id"],
+    ["id", "previous_id"],
+    ["id", "in_reply_to_id"],
+  ].map(([id, parent]) => [
+    `${parent}.json`,
+    {
+      messages: [messages[0], said("A first try.").messages[1], messages[1]].map((each, at) => ({
+        ...each,
+        [id]: `m${at}`,
+        [parent]: at ? "m0" : null,
+      })),
+    },
+    [parent],
+  ]),
+  ["strings.json", Array(2).fill(`Therapist: ${question}\nPatient: ${answer}`), ["strings-1", "strings-2"]],
+  ["ai.json", { history: [{ human: question, ai: answer }] }, ["ai"], { patient: "ai" }],
   ["pairs.json", { turns: [{ therapist: question, patient: answer }] }, ["pairs"]],
   ["by-name.json", { Ada: messages, Ben: { messages } }, ["Ada", "Ben"]],
   ["pandas.json", { id: { 0: "a", 1: "b" }, messages: { 0: messages, 1: messages } }, ["a", "b"]],

@@ -32,6 +32,17 @@ test.each([
   ["visits of one patient", table(({ id }) => ({ patient_id: "p1", Visit: id + 1 }))],
   ["an unknown column of codes", table(({ id }) => ({ kennung: `K-${id}7` }))],
   ["an unknown column with turns that start again", table(({ id, turn }) => ({ kennung: "ab"[id], turn }))],
+  ["a name that only begins as a phase's does", table(({ id }) => ({ participant_code: `P0${id}` }))],
+  ...["annotator", "start_time", "utterance_id"].map((column) => [
+    `a turn repeated under a new ${column}`,
+    table(
+      ({ id }) => ({ session: id }),
+      (rows) =>
+        rows
+          .flatMap((row) => [row, row])
+          .map((row, at) => ({ ...row, id: at, [column]: column === "annotator" ? at % 2 : at })),
+    ),
+  ]),
   ["a model that takes over", table(({ id, turn }) => ({ session: id, turn, model: turn < 2 ? "a" : "b" }))],
   ["a model that takes over in mid-exchange", table(({ id, turn }) => ({ session: id, model: turn < 3 ? "a" : "b" }))],
   [
@@ -67,7 +78,11 @@ test.each([
     "transcribers' tags",
     table(
       ({ id }) => ({ session: id }),
-      (rows) => rows.map((row) => ({ ...row, text: `<clears throat> ${row.text} <Deep_Breath> [scrubbed_entry]` })),
+      (rows) =>
+        rows.map((row) => ({
+          ...row,
+          text: `<clears throat> ${row.text} <Deep_Breath> <phone rings> <inaudible 00:12> [scrubbed_entry]`,
+        })),
     ),
   ],
   [
@@ -83,6 +98,22 @@ test.each([
 
 test.each([
   ["blocks of unknown meaning", table(({ id }) => ({ kennung: "ab"[id] })), /"kennung".*--conversation-column/],
+  ["blocks with a phase's name and an id's values", table(({ id }) => ({ code: `P0${id}` })), /"code" run in blocks/],
+  [
+    "blocks and a count of all rows",
+    table(({ id, index }) => ({ order: index, grp: "ab"[id] })),
+    /"grp" run in blocks/,
+  ],
+  [
+    "topics that each open with a greeting",
+    table(({ id }) => ({ topic: "ab"[id] })).replace(/How was|Where shall/g, "Hello. $&"),
+    /"topic" run in blocks/,
+  ],
+  [
+    "blocks within each patient",
+    table(({ id }) => ({ client_id: "c1", appt: "ab"[id] })),
+    /use --conversation-column "client_id,appt". If not, use --conversation-column "client_id"/,
+  ],
   ["an id that counts from one again", table(({ turn }) => ({ id: turn + 1 })), /"id" start again/],
   [
     "a model that may or may not begin a conversation",
@@ -125,6 +156,20 @@ test.each([
   ["blocks, if an option says so", table(({ id }) => ({ kennung: id })), { conversationColumn: "none" }],
 ])("a table with %s is one conversation", async (_, content, options) => {
   expect(await said("table.csv", content, options)).toEqual([CLEAN.flat()]);
+});
+
+test("visits that are counted anew at each site stay apart", async () => {
+  const content = table(
+    ({ id }) => ({ visit_no: id + 1 }),
+    (rows) => [1, 2].flatMap((site_id) => rows.map((row) => ({ ...row, site_id }))),
+  );
+  expect(await said("sites.csv", content)).toEqual([...CLEAN, ...CLEAN]);
+});
+
+test("a long message that was sent twice, once, counts twice", async () => {
+  const content =
+    "message_id,speaker,text\n1,therapist,Well?\n2,patient,Are you still there?\n3,patient,Are you still there?";
+  expect(await said("twice.csv", content)).toEqual([["Are you still there?\nAre you still there?"]]);
 });
 
 test("a short answer that is given twice counts twice", async () => {

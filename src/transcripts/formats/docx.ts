@@ -6,6 +6,7 @@ import { briefMessageOf, invalidRecord } from "../faults.ts";
 import { findName, SPEAKER_FIELDS } from "../fields.ts";
 import { requireFew } from "../limits.ts";
 import type { ReadOptions } from "../reading.ts";
+import { isPlainRole } from "../roles.ts";
 import { isTranscriptHeader } from "../tables/columns.ts";
 import { gridParts } from "../tables/parts.ts";
 import { gridSheetOf } from "../tables/rows.ts";
@@ -26,7 +27,11 @@ interface WordElement {
 export async function* docxParts(archive: Archive, options: ReadOptions): AsyncGenerator<FilePart> {
   const blocks = await blocksOf(archive);
   const grids = blocks.filter(({ type }) => type === "table").map(cellsOf);
-  const headed = grids.filter((grid) => grid.slice(0, 3).some((cells) => isTranscriptHeader(cells, options)));
+  const hasColumnForEachSide = (grid: string[][]): boolean =>
+    grid.length > 2 && grid[0].filter(isPlainRole).length === 2;
+  const headed = grids.filter(
+    (grid) => hasColumnForEachSide(grid) || grid.slice(0, 3).some((cells) => isTranscriptHeader(cells, options)),
+  );
   if (headed.length > 0) {
     const sheets = headed.map((grid, index) =>
       gridSheetOf(
@@ -84,11 +89,18 @@ function paragraphLine(paragraph: WordElement): string {
   return isBold && /^\p{L}[\p{L} .'’-]{0,30}\p{L}$/u.test(text.trim()) ? `**${text.trim()}**` : text;
 }
 
-/** Whatever its header says, a table's fullest column holds the words, and the first before it with letters the speaker. */
+/**
+ * Whatever its header says, a table's words are in the first column of sentences beside the speakers', since a coder's
+ * comments may be longer. Failing that, they are in the fullest.
+ */
 function tableLines(grid: readonly string[][]): string[] {
   const sizes: number[] = [];
   for (const cells of grid) for (const [at, cell] of cells.entries()) sizes[at] = (sizes[at] ?? 0) + cell.length;
-  const text = sizes.reduce((best, size, at) => (best === 0 || size > sizes[best] ? at : best), 0);
+  const isMostly = (at: number, pattern: RegExp): boolean =>
+    new Set(grid.map((cells) => cells[at] ?? "").filter((cell) => pattern.test(cell))).size * 2 > grid.length;
+  const sentences = sizes.findIndex((_, at) => at > 0 && isMostly(at, /\p{L}\P{L}? \p{Ll}/u));
+  const fullest = sizes.reduce((best, size, at) => (best === 0 || size > sizes[best] ? at : best), 0);
+  const text = sentences < 0 ? fullest : Math.min(sentences, fullest);
   const hasHeader = findName(grid[0] ?? [], [...SPEAKER_FIELDS, "name"]) !== undefined;
   return grid.slice(hasHeader ? 1 : 0).map((cells) => {
     const speaker = cells.slice(0, text).find((cell) => /\p{L}/u.test(cell));

@@ -32,7 +32,8 @@ export function exchangeSides(rows: readonly Fields[]): ExchangeSide[] | undefin
   const names = [...new Set(rows.slice(0, 10).flatMap((row) => Object.keys(row)))];
   const byRole = names.flatMap((field) => {
     const role = isPlainRole(field) ? field : (SIDE_FIELD.exec(fieldKey(field))?.[1] ?? "");
-    const isSide = isKnownRole(role) && !SILENT_ROLES.has(role) && role !== "speaker" && field.length > 2;
+    const isSide =
+      isKnownRole(role) && !SILENT_ROLES.has(role) && role !== "speaker" && (field.length > 2 || role === "ai");
     return isSide ? [{ field, role }] : [];
   });
   const plain = byRole.filter(({ role }) => isPlainRole(role));

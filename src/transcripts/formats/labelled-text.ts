@@ -3,6 +3,7 @@ import type { FileOrigin, PendingRecord, RawConversation } from "../batch.ts";
 import { FaultError, faultOf, invalidRecord, quotedText, strayFile } from "../faults.ts";
 import { hasExtension } from "../open-file.ts";
 import { type RoleRules, SILENT_ROLES } from "../roles.ts";
+import { GREETS } from "../speech.ts";
 import { dialogueLines, readTextLine, readTextLines, splitLines, type TextLine } from "../text/lines.ts";
 import { withNamingTitles, withoutLabelNumbers, withRolesForNames } from "../text/names.ts";
 import { hiddenSpeakers, withoutQuotations } from "../text/other-voices.ts";
@@ -20,8 +21,6 @@ import { sectionsOf } from "../text/sections.ts";
 import { findSpeakers, type LabelTest, roleTest, withHeadingLabels, withoutDoubtfulLabels } from "../text/speakers.ts";
 
 const FRONT_MATTER = /^---\n(?:[\w -]{1,40}:.*\n){1,50}---\n/;
-const GREETS =
-  /^\W*(?:hi|hello|hey|good (?:morning|afternoon|evening|to see)|welcome|nice to|what brings|thanks? (?:you )?for coming)\b/i;
 
 /** The conversations in plain text or Markdown with speaker labels. */
 export function labelledTextRecords(

@@ -10,6 +10,7 @@ import {
   isFields,
   MESSAGE_LIST_FIELDS,
 } from "../fields.ts";
+import { isLabelledDialogue } from "../formats/dialogue-string.ts";
 import { inspectSamples } from "../formats/inspect.ts";
 import { messageLists } from "../formats/message-list.ts";
 import { parallelRows } from "../formats/parallel-lists.ts";
@@ -77,6 +78,9 @@ export function noRecords(value: unknown, path: string): FaultError {
 
 /** A list of conversations, one conversation's messages, or a table of utterances or exchanges. */
 function recordsInList(list: unknown[], options: ReadOptions): FoundRecord[] {
+  if (list.length > 0 && list.every((item) => typeof item === "string" && isLabelledDialogue(item))) {
+    return each(list.map((dialogue) => ({ dialogue })));
+  }
   if (holdsConversations(list, options) || list.some(isPromptfooResult)) {
     const settings = promptfooSettings(list);
     return each(list).map(({ index = 0, read }) => ({

@@ -93,15 +93,24 @@ function joinRows(unordered: readonly FieldRow[], columns: UtteranceColumns, for
 /**
  * A table with a row for each coded unit repeats the whole turn on each. Such rows share a turn's number, or have the
  * unit's own words in another column, or have no time and no id to show that a long message was really sent twice.
+ * Nor are long messages sent twice as a habit, by both speakers or time after time.
  */
 function sameTurnRuns(rows: readonly FieldRow[], { speaker, text, turn }: UtteranceColumns): FieldRow[][] {
+  // People edit one copy and not the others, so case, spacing and a closing full stop do not count.
+  const keyOf = (row: FieldRow, name: string): string => roleKey(asText(row.fields[name]));
+  const isLong = (row: FieldRow): boolean => asText(row.fields[text]).split(/\s+/, 4).length === 4;
+  const copies = new Set(
+    rows.filter(
+      (row, index) => index > 0 && [speaker, text].every((name) => keyOf(row, name) === keyOf(rows[index - 1], name)),
+    ),
+  );
+  const long = [...copies].filter(isLong);
+  const kinds = (name: string): number => new Set(long.map((row) => keyOf(row, name))).size;
+  const isHabit = kinds(speaker) > 1 || kinds(text) > 2;
   const isRepeat = (before: FieldRow, row: FieldRow): boolean => {
-    // People edit one copy and not the others, so case, spacing and a closing full stop do not count.
-    const differs = (name: string): boolean =>
-      roleKey(asText(row.fields[name])) !== roleKey(asText(before.fields[name]));
-    if (differs(speaker) || differs(text)) return false;
+    if (!copies.has(row)) return false;
     const words = asText(row.fields[text]);
-    if (!words || (turn && row.fields[turn] === before.fields[turn])) return words !== "";
+    if (!words || isHabit || (turn && row.fields[turn] === before.fields[turn])) return words !== "";
     const changed = Object.keys(row.fields).filter(
       (name) => name !== turn && asText(row.fields[name]) !== asText(before.fields[name]),
     );
@@ -109,7 +118,8 @@ function sameTurnRuns(rows: readonly FieldRow[], { speaker, text, turn }: Uttera
       /\p{L}.*\s/u.test(asText(row.fields[name])) && words.includes(asText(row.fields[name]));
     const isSentAgain =
       turn !== undefined || changed.some((name) => /time|date|at$|^(?:message|msg)?id$/.test(fieldKey(name)));
-    return changed.some(isUnit) || (!isSentAgain && changed.length > 0 && words.split(/\s+/, 4).length === 4);
+    const isOtherCoder = changed.some((name) => /^(?:annotator|coder|rater)/.test(fieldKey(name)));
+    return changed.some(isUnit) || isOtherCoder || (!isSentAgain && changed.length > 0 && isLong(row));
   };
   const runs: FieldRow[][] = [];
   for (const [index, row] of rows.entries()) {

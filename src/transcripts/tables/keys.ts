@@ -1,6 +1,7 @@
 import { groupedBy } from "../../io/grouping.ts";
 import { type FaultError, needsOption, quotedText } from "../faults.ts";
 import { asText, CONVERSATION_FIELDS, type Fields, fieldKey, findName, isFields, SUBJECT_FIELDS } from "../fields.ts";
+import { GREETS } from "../speech.ts";
 import type { UtteranceColumns } from "./columns.ts";
 
 /** The first rows of a table of utterances, and what is known of its columns so far. */
@@ -22,9 +23,11 @@ const MODEL_FIELDS = ["model", "modelid", "modelname"];
 const MEETING =
   /^(?:encounter|visit|interview|consult(?:ation)?|appointment|dyad|conv(?:o|ersation)|session|dialog(?:ue)?)(?:id|no|nr|num|number|idx|index|name|key|code|uuid)?$/;
 const ID_NAME = /(?:id|no|nr|num|number|idx|key|file|filename|url|call|room|video|recording|meeting|date)$/;
-/** What changes in the course of one conversation, and may well stay the same for a while. */
+/** What changes in the course of one conversation, and may well stay the same for a while: a name's first word. */
 const WITHIN_CONVERSATION =
-  /^(?:phase|stage|topic|theme|section|segment|part|step|agenda|question|module|task|page|round|exchange|turn|minute|time|start|stop|end|created|updated|sent|model|provider|emotion|mood|sentiment|affect|state|trust|strategy|intent|label|code|annotat|nep|valence|parent|lang|type|status|score|rating)/;
+  /^(?:phase|stage|topic|theme|section|segment|part|step|agenda|question|module|task|page|minute|time|start|stop|end|created|updated|sent|emotion|mood|sentiment|affect|state|trust|strategy|intent|label|code|annotat\w+|nep|valence|lang(?:uage)?|type|status|score|rating)s?$/;
+/** These have rules of their own. */
+const NEVER_BLOCKS = /^(?:round|exchange|turn|parent|model|provider|timestamp)/;
 
 /** Which columns tell conversations apart. `named` are those of `--conversation-column`, which replace every guess. */
 export function conversationColumns(table: TableSample, named: string[] | undefined): KeyColumns {
@@ -67,7 +70,11 @@ export function conversationColumns(table: TableSample, named: string[] | undefi
     known.push(name);
   }
   const isOpen = own.length === 0 && !conversation.some((name) => MEETING.test(fieldKey(name)));
-  const block = isOpen ? blockColumn(table, [...known, ...(model ? [model] : [])]) : undefined;
+  const keys = [...new Set([...known, ...(model ? [model] : [])])];
+  // Ids that come back after whole conversations may be counted anew for each site or arm.
+  const runs = runsOf(rows, keyBy(keys)).length;
+  const areReused = !isNumbered && !turn && runs > groupCount(rows, keys) && rows.length > 3.5 * runs;
+  const block = isOpen || areReused ? blockColumn(table, keys) : undefined;
   if (block) conversation.push(block);
   if (repeats && !isOwn && conversation.length === 0 && startsAgain(rows, id)) throw runTogether(id);
   return {
@@ -102,6 +109,7 @@ function keyCell(row: Fields, name: string, { conversation, isNumbered }: KeyCol
 /**
  * A column of any name whose values run in blocks, each with both speakers. It is taken if its name or its values are
  * an id's, or if the turns' numbers start again with it. Otherwise it may be a phase of one conversation, and psifi asks.
+ * It does not ask where the name or the turns' numbers say so, and no later block opens with a greeting.
  */
 export function blockColumn(
   { rows, names, speaker, text, turn }: Omit<TableSample, "asked">,
@@ -109,7 +117,7 @@ export function blockColumn(
 ): string | undefined {
   const blocksOf = (name: string): Fields[][] => runsOf(rows, keyBy([...known, name]));
   const candidates = names.filter((name) => {
-    if ([speaker, text, turn, ...known].includes(name) || WITHIN_CONVERSATION.test(fieldKey(name))) return false;
+    if ([speaker, text, turn, ...known].includes(name) || NEVER_BLOCKS.test(fieldKey(name))) return false;
     if (!rows.every((row) => typeof row[name] !== "object" && asText(row[name]) && !/\d:\d\d/.test(asText(row[name]))))
       return false;
     const blocks = blocksOf(name);
@@ -121,20 +129,38 @@ export function blockColumn(
     return isBlocked && groups > groupCount(rows, known);
   });
   const finest = candidates.toSorted((a, b) => blocksOf(b).length - blocksOf(a).length);
+  const isPhase = (name: string): boolean =>
+    WITHIN_CONVERSATION.test(
+      name
+        .trim()
+        .split(/[^A-Za-z]|(?<=[a-z])(?=[A-Z])/, 1)[0]
+        .toLowerCase(),
+    );
   const isId = (name: string): boolean =>
     ID_NAME.test(fieldKey(name)) ||
     rows.every(
       (row) => /^(?=.*\d)[\w-]{2,}(?:\.[a-z]+)?$/i.test(asText(row[name])) && !/^\d\d$/.test(asText(row[name])),
     );
-  const sure = turn && startsAgain(rows, turn) ? (finest.find(isId) ?? finest[0]) : finest.find(isId);
-  if (sure || turn || finest.length === 0) return sure;
-  throw undecidedBlocks(finest[0]);
+  const others = finest.filter((name) => !isPhase(name));
+  const sure = others.find(isId) ?? (turn && startsAgain(rows, turn) ? others[0] : undefined);
+  if (sure) return sure;
+  const countsTurns = fieldKey(turn ?? "").startsWith("turn");
+  const greetsAgain = (name: string): boolean => {
+    const greeted = (blocks: Fields[][]): number => blocks.filter(([row]) => GREETS.test(asText(row[text]))).length;
+    return greeted(blocksOf(name)) > Math.max(1, greeted(runsOf(rows, keyBy(known))));
+  };
+  const open = finest.find((name) => greetsAgain(name) || (!countsTurns && (!isPhase(name) || isId(name))));
+  if (open) throw undecidedBlocks(open, known);
+  return undefined;
 }
 
-export function undecidedBlocks(name: string): FaultError {
+/** `known` are the columns that tell conversations apart already, which the option must name too. */
+export function undecidedBlocks(name: string, known: readonly string[] = []): FaultError {
+  const option = (names: readonly string[]): string =>
+    `--conversation-column ${names.length > 0 ? JSON.stringify(names.join()) : "none"}`;
   return needsOption(
     `the values of ${quotedText(name)} run in blocks, each with both speakers, so it may tell conversations apart. ` +
-      `If it does, use --conversation-column ${quotedText(name)}. If the table is one conversation, use --conversation-column none.`,
+      `If it does, use ${option([...known, name])}. If not, use ${option(known)}.`,
   );
 }
 

@@ -61,7 +61,7 @@ const ORNAMENT = new RegExp(
   "gu",
 );
 const WHOLE_NAME = new RegExp(`^${NAME}$`, "u");
-export const RULE_LINE = /^\s*(?:[-=*_~#—–─━═] ?){3,}\s*$|^\f\s*$/;
+export const RULE_LINE = /^\s*(?:(?:[-=*_~#+•—–─━═] ?){3,}|\.{10,}|<hr ?\/?>)\s*$|^\f\s*$/;
 const THOUGHT =
   /[([ ](?:(?:inner|internal|private) \w+|internal(?:ly)?|think(?:s|ing)|thoughts?|reasoning)[)\]*_ ]*[:：]/i;
 const HEADING = /^(?:(#{1,6}) +([^ ](?:.*[^ #])?)[ #]*|[-=]{2,} *([^-= ](?:.*[^-= ])?) *[-=]{2,})$/;
@@ -73,6 +73,7 @@ const PATIENT_TITLE = /^\W{0,2}(?:patient|client|participant|persona) ?#?\d+[*_\
 const TURN_TITLE = /^(?:turn|round|exchange|message) ?#?\d+/i;
 const LAYOUT = new RegExp(String.raw`^(?:[-=*_ ]*|\x60{3}\w*|${STAMP})$`, "u");
 const TURN_LINE = new RegExp(String.raw`^\W*${TURN}\W*$`, "u");
+const TURN_START = new RegExp(`^${TURN}[ :|·—–-]+`, "u");
 const PAGE_LINE = /^\W*page \d+(?: of \d+)?\W*$/i;
 const LEVEL = "(?:DEBUG|INFO|WARN(?:ING)?|ERROR|CRITICAL)";
 const LOG_LINE = new RegExp(
@@ -125,8 +126,8 @@ export function readTextLine(text: string, index: number): TextLine {
   };
   if (line.isLayout) return line;
   const heading = trimmed.length <= REACH ? headingOf(trimmed) : undefined;
-  if (heading && isKnownRole(heading.title))
-    return { ...line, label: labelOf(heading.title, "#".repeat(heading.rank || 1), "", "") };
+  const role = heading?.title.replace(TURN_START, "") ?? "";
+  if (heading && isKnownRole(role)) return { ...line, label: labelOf(role, "#".repeat(heading.rank || 1), "", "") };
 
   const start = trimmed.slice(0, REACH);
   const bare = start === trimmed && !heading ? BARE_LABEL.exec(start) : null;

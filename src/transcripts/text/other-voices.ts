@@ -32,8 +32,12 @@ export function withoutQuotations(
       .filter((_, index) => passages[index + 1] && isPatient(passages[index + 1].label))
       .map(({ label }) => label.key),
   );
+  const isBlock = ({ label }: Passage): boolean => label.style.startsWith(">");
+  const areBlocks =
+    passages.some((passage) => isPatient(passage.label)) &&
+    passages.every((passage) => isBlock(passage) || !isPatient(passage.label));
   const unquoted = (each: readonly Passage[]): number =>
-    each.filter((passage) => !passage.label.style.startsWith(">") && openers.has(passage)).length;
+    each.filter((passage) => (areBlocks || !isBlock(passage)) && openers.has(passage)).length;
   const main = byKey
     .toSorted((a, b) => unquoted(b) - unquoted(a))
     .slice(0, 2)
@@ -44,16 +48,14 @@ export function withoutQuotations(
   const hasGaps = passages.filter(endsInGap).length * 2 >= passages.length;
 
   const isQuotation = (passage: Passage, before: Passage, next: Passage | undefined): boolean => {
-    const { key, name, style, isTimed } = passage.label;
+    const { key, name, isTimed } = passage.label;
     if (SILENT_ROLES.has(key) || isTimed) return false;
     const lead = before.rest.findLast(({ isLayout }) => !isLayout)?.text ?? before.label.words;
     const own = main.find(({ label }) => label.key === key);
     if (own) {
-      const isSetApart = style.startsWith(">") && !own.label.style.startsWith(">");
-      return (
-        isSetApart ||
-        (isPatient(before.label) && !isPatient(own.label) && /:\s*$/.test(lead) && next?.label.key === key)
-      );
+      if (isBlock(passage) && !isBlock(own)) return true;
+      const isSetApart = /:\s*$/.test(lead) || marksOf(passage) !== marksOf(own);
+      return isPatient(before.label) && !isPatient(own.label) && isSetApart && next?.label.key === key;
     }
     if (named.includes(key) || !isPatient(before.label) || isPatient(passage.label)) return false;
     const isOdd = !main.some((each) => marksOf(each) === marksOf(passage)) || (hasGaps && !endsInGap(before));

@@ -19,10 +19,10 @@ export interface TextTurn {
 }
 
 const END =
-  /^[-=#*_([ ]*(?:end of (?:the )?(?:session|conversation|transcript|recording|interview|audio)(?: \d+)?|(?:session|recording) end(?:ed|s))[-=*_)\]. ]*$/i;
+  /^[-=#*_([ ]*(?:end of (?:the )?(?:session|conversation|transcript|recording|interview|audio)(?: \d+)?|(?:session|recording) end(?:ed|s)|(?<=[-=[(] ?)end)[-=*_)\]. ]*$/i;
 /** What a transcription service or an exporter signs off with. */
 const FOOTER =
-  /^[\s*_>([-]*(?:(?:(?:auto(?:matically|-)? ?)?(?:transcribed|generated|exported|powered|created|downloaded|captioned|subtitled|recorded)|transcri(?:pt|ption)|(?:sub)?titles|captions) (?:by|with|via|using|from|on \d)(?! (?:my|me|his|him|her|our|us|your?|them|their|the way)\b)|this (?:\w+ )?(?:transcript|transcription|file|document|export) (?:was|is|has been|may)|(?:transcription|meeting|recording) ended after|©|copyright (?:©|\(c\)|\d))/i;
+  /^[\s*_>([-]*(?:(?:(?:(?:ai|auto(?:mated|matic)?|transcri(?:pt|ption)|chat|conversation)[ -]){0,2}(?:(?:auto(?:matically|-)? ?)?(?:transcribed|generated|exported|powered|created|downloaded|captioned|subtitled|recorded)|transcri(?:pt|ption)|(?:sub)?titles|captions)|made(?= with)) (?:by|with|via|using|from|on \d)(?! (?:my|me|his|him|her|our|us|your?|them|their|the way)\b)|this (?:\w+ )?(?:transcript|transcription|file|document|export) (?:was|is|has been|may)|(?:transcription|meeting|recording) ended after|(?:exported|generated)(?: on| at)?: ?\d|.{1,60} stopped transcription$|©|copyright (?:©|\(c\)|\d))/i;
 const CASE_NOTES =
   /^(?:clinic(?:ian|al)|therapist|counsell?or|supervisor|session|case|progress)(?:['’]s)? (?:notes?|summary)$/i;
 const APPENDIX = /^(?:notes?|summary|assessment|evaluation|analysis|feedback|scores|metadata)$/i;
@@ -63,7 +63,9 @@ export function withoutEndings(passages: readonly Passage[], isPatient: LabelTes
 }
 
 export function turnOfPassage({ label, line, rest }: Passage): TextTurn {
-  const spoken = rest.slice(0, rest.findLastIndex(({ isLayout }) => !isLayout) + 1).map(({ text }) => text);
+  // A name on a line of its own may be underlined.
+  const start = !label.words.trim() && RULE_LINE.test(rest[0]?.text ?? "") ? 1 : 0;
+  const spoken = rest.slice(start, rest.findLastIndex(({ isLayout }) => !isLayout) + 1).map(({ text }) => text);
   const content = [label.words, ...spoken.filter((text) => !/^[\d:.,]+ --> /.test(text))].join("\n");
   return { role: label.name, content, line: line.number };
 }

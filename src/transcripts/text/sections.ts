@@ -32,10 +32,25 @@ export function sectionsOf(lines: readonly TextLine[], isRole: LabelTest): TextS
 
 /**
  * In a file without titles, a rule above a speaker begins a conversation. It does not where rules part every turn or
- * exchange, nor between a question and its answer.
+ * exchange, nor between a question and its answer. One kind of rule may part the exchanges and another the conversations.
  */
-function partedByRules({ title, lines }: TextSection, isRole: LabelTest): TextSection[] {
-  const isSpeaker = findSpeakers(lines, isRole);
+function partedByRules(section: TextSection, isRole: LabelTest): TextSection[] {
+  const isSpeaker = findSpeakers(section.lines, isRole);
+  const isRule = ({ text }: TextLine): boolean => RULE_LINE.test(text);
+  const kinds = [...new Set(section.lines.filter(isRule).map(({ text }) => text.trim()[0]))];
+  const ofOneKind = kinds.map((kind) => (line: TextLine) => isRule(line) && line.text.trim()[0] === kind);
+  for (const test of [isRule, ...(kinds.length > 1 ? ofOneKind : [])]) {
+    const parts = partedAt(section, test, isSpeaker);
+    if (parts) return parts;
+  }
+  return [section];
+}
+
+function partedAt(
+  { title, lines }: TextSection,
+  isRule: (line: TextLine) => boolean,
+  isSpeaker: LabelTest,
+): TextSection[] | undefined {
   const parts = [{ lines: [] as TextLine[], turns: 0 }];
   let [opener, speaker, lastWords, hasRule] = ["", "", "", false];
   for (const line of lines) {
@@ -47,22 +62,22 @@ function partedByRules({ title, lines }: TextSection, isRole: LabelTest): TextSe
       const isAnswer =
         label.key !== speaker && lastWords.trimEnd().endsWith("?") && !(label.key === opener && part.turns > 2);
       if (hasRule && part.turns > 1 && !isAnswer) {
-        part = { lines: part.lines.splice(part.lines.findLastIndex(({ text }) => RULE_LINE.test(text))), turns: 0 };
+        part = { lines: part.lines.splice(part.lines.findLastIndex(isRule)), turns: 0 };
         parts.push(part);
       }
       if (!SILENT_ROLES.has(label.key) && (label.key !== speaker || part.turns === 0)) part.turns++;
       [speaker, lastWords, hasRule] = [label.key, label.words, false];
-    } else if (RULE_LINE.test(line.text)) hasRule = true;
+    } else if (isRule(line)) hasRule = true;
     else if (!line.isLayout && !line.isNarration && !(hasRule && label)) [lastWords, hasRule] = [line.text, false];
     part.lines.push(line);
   }
   const long = parts.filter(({ turns }) => turns > 2).length;
-  const rules = lines.filter(({ text }) => RULE_LINE.test(text)).length;
+  const rules = lines.filter(isRule).length;
   const areConversations =
     parts.length > 1 && long * 2 > parts.length && parts.every(({ turns }) => turns > 1) && rules <= 2 * parts.length;
   return areConversations
     ? parts.map((part, index) => ({ title, lines: part.lines, followsRule: index > 0 }))
-    : [{ title, lines }];
+    : undefined;
 }
 
 /**

@@ -6,6 +6,9 @@ import type { SpeakerLabel, TextLine } from "./lines.ts";
 const CAPTION =
   /^(date|time|title|topic|notes?|id|model|profile|setting|location|duration|summary|source|example|tip|step|turn|session|conversation|transcript)( \S+)?$/;
 
+/** How a speech recogniser names the voices that it hears. */
+const NUMBERED_VOICE = /^speaker ?(?:\d+|[a-z])$/;
+
 export type LabelTest = (label: SpeakerLabel) => boolean;
 
 /** Whether a label is a role that psifi knows or that an option names. */
@@ -108,5 +111,7 @@ export function findSpeakers(lines: readonly TextLine[], isRole: LabelTest): Lab
         style.slice(0, -1) === label.style.slice(0, -1) &&
         (isTimed ? label.isTimed && label.frame === frame : style.startsWith("[")),
     );
-  return (label) => keys.has(label.key) || isRole(label) || isMarkedAlike(label);
+  const isNumbered = main.length > 0 && main.every(({ label }) => NUMBERED_VOICE.test(label.key));
+  return (label) =>
+    keys.has(label.key) || (isNumbered && NUMBERED_VOICE.test(label.key)) || isRole(label) || isMarkedAlike(label);
 }
