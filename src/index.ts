@@ -22,7 +22,16 @@ export type { AuditLimit, AuditRate, AuditResult } from "./audit/result.ts";
 export type { BlindOptions, BlindStudy } from "./blind/blind.ts";
 export type { BlindResults, BlindResultsOptions } from "./blind/results.ts";
 export type { CheckOptions } from "./check/check.ts";
-export type { Change, CheckResult, Limit, RegressionTest, Verdict } from "./check/result.ts";
+export type {
+  Account,
+  Change,
+  ChangeOutcome,
+  CheckResult,
+  Coverage,
+  Limit,
+  RegressionTest,
+  Verdict,
+} from "./check/result.ts";
 export type { ConfigOptions } from "./config/library.ts";
 export { type CorpusList, type CorpusResult, type GetCorpusOptions, listCorpora } from "./corpus/corpus.ts";
 export type { AnalysisResult, SettingResult } from "./findings/analysis.ts";
@@ -31,6 +40,8 @@ export type { HistoryOptions } from "./history/history.ts";
 export type { HistoryResult, HistoryStep, HistoryVersion } from "./history/result.ts";
 export type { InitOptions, InitResult } from "./init/init.ts";
 export type { InspectOptions, InspectResult } from "./inspect/inspect.ts";
+export type { IntegrityFault, TopicName } from "./instruments/habits/habits.ts";
+export type { Distrust } from "./instruments/habits/integrity.ts";
 export type { DimensionName, ScoreName } from "./instruments/registry.ts";
 export type { Stats } from "./instruments/stats.ts";
 export { PsifiError } from "./io/errors.ts";

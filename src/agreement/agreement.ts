@@ -46,9 +46,15 @@ export async function agreement(
   if (stranger !== undefined) throw new PsifiError(`There is no rater "${stranger}". There are ${listed(present)}.`);
 
   const ratings = options.raters ? all.filter(({ rater }) => chosen.includes(rater)) : all;
-  const panels = [...groupedInOrder(ratings, ({ question }) => question)].map(([question, answers]) =>
+  const asked = [...groupedInOrder(ratings, ({ question }) => question)].map(([question, answers]) =>
     panelOf(question, answers, options.missing ?? []),
   );
+  // Not every labeler gives emotion. Unless it was asked for, it comes last, and only where two raters gave it.
+  const isExtra = ({ question }: RatingPanel): boolean => question === "emotion" && !options.labelColumn;
+  const panels = [
+    ...asked.filter((panel) => !isExtra(panel)),
+    ...asked.filter((panel) => isExtra(panel) && panel.items.some(({ labels }) => labels.size > 1)),
+  ];
   warnings.push(
     ...panels.flatMap((panel) => panel.warnings),
     ...overlapWarnings(panels, chosen),

@@ -3,7 +3,7 @@ import { PsifiError } from "../io/errors.ts";
 import { counted } from "../io/wording.ts";
 import { byKey } from "../transcripts/blind.ts";
 import { type Conversation, patientTurns } from "../transcripts/conversation.ts";
-import { LABEL_KINDS } from "../transcripts/labels.ts";
+import { LABEL_SET_NAMES } from "../transcripts/labels.ts";
 import { readSettings, readWarnings, resolveInputs } from "../transcripts/read.ts";
 import type { Input, ReadOptions } from "../transcripts/reading.ts";
 import { readTable, type Table } from "../transcripts/tables/read-table.ts";
@@ -75,7 +75,7 @@ async function readTranscripts(input: Input, rater: string, { patient }: RatingO
 
 /** One rater's answer to one question about one item. */
 export interface Rating {
-  /** The label's column, or `nep` or `valence`. */
+  /** The label's column, or `nep`, `valence` or `emotion`. */
   question: string;
   /** The values that together name the item. */
   item: string[];
@@ -92,7 +92,7 @@ export interface Rating {
 function ratingsInTranscripts(conversations: Map<string, Conversation>, rater: string): Rating[] {
   return [...conversations].flatMap(([key, conversation]) =>
     patientTurns(conversation).flatMap((message, index) =>
-      LABEL_KINDS.map((question) => ({
+      LABEL_SET_NAMES.map((question) => ({
         question,
         item: [key, String(index + 1)],
         rater,

@@ -1,6 +1,6 @@
 import { PsifiError } from "../io/errors.ts";
 import { listed } from "../io/wording.ts";
-import { LABEL_CLASSES, LABEL_KINDS, type LabelKind } from "../transcripts/labels.ts";
+import { LABEL_KINDS, LABEL_SETS, type LabelSet } from "../transcripts/labels.ts";
 import type { Table } from "../transcripts/tables/read-table.ts";
 import type { Rating } from "./read-ratings.ts";
 
@@ -9,7 +9,7 @@ export interface RatingColumns {
   itemColumn?: readonly string[];
   /** Default: `rater`. A table without one is the work of one rater, who is named after the file. */
   raterColumn?: string;
-  /** Each gets figures of its own. Default: `label`, or a sheet's `nep` and `valence`. */
+  /** Each gets figures of its own. Default: `label`, or a sheet's `nep`, `valence` and `emotion`. */
   labelColumn?: readonly string[];
   /** The unit of resampling and of the held-out split. Default: `conversation`, if there is one. */
   conversationColumn?: string;
@@ -42,7 +42,14 @@ export function ratingsInTable(
     name !== undefined || has(usual) ? place(name ?? usual, flag) : undefined;
 
   const isSheet = !has("item") && has("conversation") && has("turn");
-  const kinds = has("label") ? [] : LABEL_KINDS.filter(has);
+  // Other tools have a column of this name too, with classes of their own.
+  const emotions: readonly string[] = LABEL_SETS.emotion;
+  const hasEmotions =
+    isSheet &&
+    !options.labelColumn &&
+    table.rows.some(({ cells }) => emotions.includes(plainName(cells[names.indexOf("emotion")] ?? "")));
+  const sets: readonly LabelSet[] = hasEmotions ? [...LABEL_KINDS, "emotion"] : LABEL_KINDS;
+  const kinds = has("label") ? [] : sets.filter(has);
   const item = (options.itemColumn ?? (isSheet ? ["conversation", "turn"] : ["item"])).map((name) =>
     place(name, "--item-column"),
   );
@@ -74,7 +81,8 @@ export function ratingsInTable(
     }
     return labels.map((column) => {
       const question = names[column];
-      const label = isSheet && isKind(question) ? sheetLabel(question, cell(column), where) : cell(column);
+      const set = sets.find((name) => name === question);
+      const label = isSheet && set ? sheetLabel(set, cell(column), where) : cell(column);
       return { ...shared, question, label };
     });
   });
@@ -84,13 +92,9 @@ function plainName(column: string): string {
   return column.trim().toLowerCase();
 }
 
-function isKind(name: string): name is LabelKind {
-  return Object.hasOwn(LABEL_CLASSES, name);
-}
-
 /** A slip of the keyboard would otherwise count as a class of its own, and as a disagreement. */
-function sheetLabel(kind: LabelKind, typed: string, where: string): string {
-  const classes: readonly string[] = LABEL_CLASSES[kind];
+function sheetLabel(kind: LabelSet, typed: string, where: string): string {
+  const classes: readonly string[] = LABEL_SETS[kind];
   if (typed === "" || classes.includes(typed.toLowerCase())) return typed.toLowerCase();
   throw new PsifiError(`${where}: "${typed}" is no ${kind} label. Write ${listed(classes, "or")}, or leave it empty.`);
 }

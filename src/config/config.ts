@@ -111,10 +111,14 @@ function parseValue(option: Option, key: string, value: unknown, file: string): 
     if (typeof value !== "boolean") throw new PsifiError(`${file}: "${key}" must be true or false.`);
     return key.startsWith("no-") ? !value : value;
   }
+  // A request's fields keep the types that YAML gave them: "123" stays text.
+  const isTyped = option.attributeName() === "parameters";
   const texts = Array.isArray(value)
     ? value.map(String)
     : isSection(value)
-      ? Object.entries(value).map(([name, item]) => `${name}=${typeof item === "string" ? item : JSON.stringify(item)}`)
+      ? Object.entries(value).map(
+          ([name, item]) => `${name}=${typeof item === "string" && !isTyped ? item : JSON.stringify(item)}`,
+        )
       : [String(value)];
   try {
     const parse = option.parseArg ?? ((text: string): string => text);

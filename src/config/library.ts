@@ -51,7 +51,8 @@ export function withConfig<Inputs, Options, Result extends object>(
       .map(([key]) => `${name} has no option "${key}" in the library, so it was ignored.${suggestion(key, known)}`);
     if (config === undefined && existsSync(CONFIG_FILE)) warnings.push(UNUSED_FILE);
 
-    if (config && typeof config !== "string") throw new PsifiError(`config must be a path, such as "${CONFIG_FILE}".`);
+    if (config === "" || (config && typeof config !== "string"))
+      throw new PsifiError(`config must be a path, such as "${CONFIG_FILE}".`);
     const options: Record<string, unknown> = config ? await configuredOptions(config, commands, command, given) : given;
     if (config && options.dryRun) throw new PsifiError("Only the command makes a dry run, so nothing was run or sent.");
     try {

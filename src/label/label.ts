@@ -16,7 +16,7 @@ import { scan } from "../text/scan.ts";
 import { trimVocabulary } from "../text/vocabulary.ts";
 import { byKey } from "../transcripts/blind.ts";
 import { type Conversation, patientTurns, toNativeLine } from "../transcripts/conversation.ts";
-import { LABEL_KINDS, MOST_UNLABELLED, NEP_CLASSES, VALENCE_CLASSES } from "../transcripts/labels.ts";
+import { LABEL_KINDS, LABEL_SET_NAMES, LABEL_SETS, MOST_UNLABELLED } from "../transcripts/labels.ts";
 import { readSettings, readWarnings } from "../transcripts/read.ts";
 import type { Input, ReadOptions } from "../transcripts/reading.ts";
 
@@ -138,14 +138,15 @@ function byClassifier(
 /** Returns its warnings. */
 async function writeSheet(path: string, conversations: Conversation[], options: LabelOptions): Promise<string[]> {
   const { sample = 0, turns, seed, onNotice } = options;
-  const rows = blindSample(conversations, { sample, turns, seed });
-  await writeAtomically(path, BYTE_ORDER_MARK + toCsv([SHEET_COLUMNS, ...rows], PROSE_COLUMNS));
-  const classes = `nep (${listed(NEP_CLASSES, "or")}) and valence (${listed(VALENCE_CLASSES, "or")})`;
+  const sets = options.emotion ? LABEL_SET_NAMES : LABEL_KINDS;
+  const rows = blindSample(conversations, { sample, turns, seed }).map((row) => [...row, ...sets.map(() => "")]);
+  await writeAtomically(path, BYTE_ORDER_MARK + toCsv([[...SHEET_COLUMNS, ...sets], ...rows], PROSE_COLUMNS));
+  const classes = listed(sets.map((set) => `${set} (${listed(LABEL_SETS[set], "or", LABEL_SETS[set].length)})`));
   onNotice?.(`Wrote ${counted(rows.length, "turn")} to ${path}. Fill in ${classes}; psifi agreement reads it back.`);
   return rows.length < sample ? [`there are only ${counted(rows.length, "turn")}, so the sheet holds them all.`] : [];
 }
 
-const SHEET_COLUMNS = ["conversation", "turn", "context", "patient", ...LABEL_KINDS];
+const SHEET_COLUMNS = ["conversation", "turn", "context", "patient"];
 const PROSE_COLUMNS = ["context", "patient"].map((name) => SHEET_COLUMNS.indexOf(name));
 
 /** Patient turns drawn at random, in random order, with nothing to show their labels, ids or settings. */
@@ -161,6 +162,6 @@ function blindSample(
   return sampleOf(candidates, sample, seededRandom("sheet", seed)).map(({ key, conversation, place, turn }) => {
     const before = passageOf(conversation, [place]).slice(0, -1);
     const context = before.map(({ role, content }) => `${role}: ${content}`).join("\n");
-    return [key, turn, context, conversation.messages[place].content, ...LABEL_KINDS.map(() => "")];
+    return [key, turn, context, conversation.messages[place].content];
   });
 }

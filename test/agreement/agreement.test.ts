@@ -247,6 +247,21 @@ describe("transcripts and sheets", () => {
     await expect(label(run, { sample: 10, sheet: ann })).rejects.toThrow("may hold someone's ratings");
   });
 
+  test("emotion is compared last, where two raters gave it", async () => {
+    const [sheet, save] = ["emotion.csv", "emotion.jsonl"].map((name) => join(folder, name));
+    const given = patientTurns((await label(run, { emotion: true, sample: 10, sheet, save })).conversations[0]);
+    const [head, ...rows] = parse(readFileSync(sheet, "utf8"), { bom: true });
+    const filled = rows.map((row) => [...row.slice(0, 4), "problem", "neutral", given[row[1] - 1].emotion]);
+    const { comparisons } = await agreement([save, file("cy.csv", toCsv([head, ...filled]))]);
+    expect(comparisons.map((each) => each.label)).toEqual(["nep", "valence", "emotion"]);
+    expect(comparisons[2]).toMatchObject({ items: 10, exactAgreement: { value: 1 } });
+
+    const without = await agreement([save, file("plain.jsonl", lines(conversations))]);
+    expect([without.comparisons.map((each) => each.label), without.warnings]).toEqual([["nep", "valence"], []]);
+    const slip = file("slip.csv", toCsv([head, filled[0].with(6, "sadnes"), ...filled.slice(1)]));
+    await expect(agreement([slip, save])).rejects.toThrow('"sadnes" is no emotion label');
+  });
+
   test("a sheet saved by an earlier release still finds its turns", async () => {
     const sheet = join(folder, "ann.csv");
     copyFileSync(new URL("../fixtures/label-sheet-1.csv", import.meta.url), sheet);

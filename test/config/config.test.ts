@@ -57,6 +57,7 @@ describe("the library", () => {
 
   test("refuses a missing file, and a dry run that it would not honour", async () => {
     await expect(vignettes("depression", { config: "absent.yaml" })).rejects.toThrow(/Cannot read absent.yaml/);
+    await expect(vignettes("depression", { config: "" })).rejects.toThrow(/config must be a path/);
     await expect(check(run, { config: save("dry.yaml", "dry-run: true") })).rejects.toThrow(/nothing was run/);
   });
 
@@ -114,6 +115,12 @@ describe("the JSON Schema", () => {
   ])("refuses what psifi refuses: %j", async (text, message) => {
     await expect(read(text)).rejects.toThrow(message);
     expect(isValid(parse(text))).toBe(false);
+  });
+
+  test("a request's fields may be nested, and keep their types", async () => {
+    const text = 'param: {provider: {order: [a, b]}, stop: "[END]", user: "123", seed: 1, temperature: null}';
+    expect((await read(text)).parameters).toEqual(parse(text).param);
+    expect(isValid(parse(text))).toBe(true);
   });
 
   test("is printed even beside a broken file", async () => {

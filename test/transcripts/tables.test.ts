@@ -114,6 +114,7 @@ test.each([
     table(({ id }) => ({ client_id: "c1", appt: "ab"[id] })),
     /use --conversation-column "client_id,appt". If not, use --conversation-column "client_id"/,
   ],
+  ["a slip in the first turn number", table(({ index }) => ({ turn: index || "n/a" })), /:2: "turn" is "n\/a"/],
   ["an id that counts from one again", table(({ turn }) => ({ id: turn + 1 })), /"id" start again/],
   [
     "a model that may or may not begin a conversation",

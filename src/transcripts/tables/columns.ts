@@ -115,8 +115,13 @@ function findColumns(sample: readonly Fields[], options: ReadOptions): Utterance
   const absent = [speakerColumn, textColumn, turnColumn, ...wanted].find((name) => name && !given(name));
   if (absent) throw needsOption(`there is no column ${quotedText(absent)}. The columns are ${quoteAll(names)}.`);
 
-  const counts = (name: string): boolean =>
-    /^\D*\d+([._,]\d+)?(e[+-]\d+)?$/i.test(values(name).find(Boolean)?.slice(0, 40) ?? "");
+  // A slip in the first row must not hide the column, so that it is refused with its line.
+  const counts = (name: string): boolean => {
+    const areCounts = values(name)
+      .filter(Boolean)
+      .map((cell) => /^\D*\d+([._,]\d+)?(e[+-]\d+)?$/i.test(cell.slice(0, 40)));
+    return areCounts[0] || areCounts.filter(Boolean).length * 2 > areCounts.length;
+  };
   const numbering =
     given(turnColumn) ?? present(TURN_FIELDS).find((name) => !fieldKey(name).endsWith("id") && counts(name));
   const asked = [...(options.settingBy ?? []), ...(options.profileBy ? [options.profileBy] : [])].map(fieldKey);
