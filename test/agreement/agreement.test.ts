@@ -271,7 +271,7 @@ describe("transcripts and sheets", () => {
 
   test("labelling replaces old labels, and keeps several inputs apart", async () => {
     const result = await label([run, { name: "other", conversations }], { turns: 3 });
-    expect(result).toMatchObject({ labeler: "builtin-1", labelled: 36, failed: 0, incomplete: false });
+    expect(result).toMatchObject({ labeler: "builtin-2", labelled: 36, failed: 0, incomplete: false });
     expect(patientTurns(result.conversations[0]).map(({ nep }) => nep !== undefined)).toEqual([
       true,
       true,

@@ -118,8 +118,8 @@ test("a row may be an exchange", async () => {
   ]);
 });
 
-test("a config's cast is passed over", async () => {
-  save("mix/config.json", JSON.stringify({ agents: messages }));
+test("a config's cast and settings are passed over", async () => {
+  save("mix/config.json", JSON.stringify({ agents: messages, params: [{ name: "model", value: "small" }] }));
   save("mix/a.json", JSON.stringify(said()));
   expect(await readSettings([`${folder}/mix`], {})).toMatchObject([{ notes: { passedOver: ["config.json"] } }]);
 });

@@ -13,6 +13,8 @@ import { exchangeSides, splitExchange, withHistory } from "./exchanges.ts";
 const DEEPEST_LIST = 2;
 /** A config lists its cast, each with a role and a prompt. */
 const CAST_FIELDS = ["agents", "roles", "personas", "characters", "participants", "speakers", "prompts"];
+/** A list of settings may hold `{ "name": "model", "value": "small" }`, which is no message. */
+const SETTINGS_FIELDS = ["params", "parameters", "settings", "options"];
 const CURRENT_FIELD = /^current(?:node|id|leaf)/;
 
 interface MessageList {
@@ -61,7 +63,7 @@ export function messageLists(record: Fields, depth = 0): MessageList[] {
     const key = fieldKey(name);
     // A message's parts can look like messages: { "type": "reasoning", "text": "..." }. A request's `body` is no text.
     if (TEXT_FIELDS.includes(key) && !(key === "body" && isFields(value))) return [];
-    if (Array.isArray(value) && CAST_FIELDS.includes(key)) return [];
+    if (Array.isArray(value) && (CAST_FIELDS.includes(key) || SETTINGS_FIELDS.includes(key))) return [];
     if (key === "output" && isResponsesOutput(value, record)) return [];
     const isUsual = MESSAGE_LIST_FIELDS.includes(key);
     const list = listInCell(value);
