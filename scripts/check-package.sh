@@ -5,6 +5,7 @@ set -euo pipefail
 checkout=$(cd "$(dirname "$0")/.." && pwd)
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
+trap 'echo "Failed at line $LINENO: $BASH_COMMAND" >&2' ERR
 
 (cd "$checkout" && npm pack --silent --pack-destination "$scratch" >/dev/null)
 
@@ -25,8 +26,8 @@ TS
   "$checkout/node_modules/.bin/tsc" --strict --module nodenext --target es2022 --types "" use.ts
   node use.js
 
-  # The optional peer is absent here, so the message must say how to get it.
-  message=$(npx --no-install psifi analyze "$demo/naive.jsonl" --embeddings local 2>&1 || true)
+  # The optional peer is absent here, so the message must say how to get it. The shipped people have no text to embed.
+  message=$(npx --no-install psifi analyze "$demo/naive.jsonl" --baseline "$demo/improved.jsonl" --embeddings local 2>&1 || true)
   [[ $message == *"npm install @huggingface/transformers"* ]]
   test -s node_modules/psifi/dist/psifi.schema.json
   echo "Installed and ran: ${package##*/}"
