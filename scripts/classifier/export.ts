@@ -8,7 +8,7 @@ import { seededRandom } from "../../src/stats/random.ts";
 import { type ScannedText, scan } from "../../src/text/scan.ts";
 import { composedTurns } from "./compose.ts";
 import { generalSentences, publicDialogues, writtenDialogues } from "./sources.ts";
-import { transferTexts } from "./transfer.ts";
+import { transferTexts, variedTurns } from "./transfer.ts";
 
 /** Each sentence is its words and then its closing mark. */
 function tokenised({ text, words, sentences }: ScannedText): {
@@ -24,6 +24,11 @@ function tokenised({ text, words, sentences }: ScannedText): {
   };
 }
 
+function withPrompt(content: string, prompt: string): object {
+  const asked = tokenised(promptEnding(prompt));
+  return { ...tokenised(scan(content)), prompt: asked.text, asked: asked.sentences };
+}
+
 function writeLines(path: string, records: readonly object[]): void {
   writeFileSync(path, records.map((record) => `${JSON.stringify(record)}\n`).join(""));
 }
@@ -36,10 +41,7 @@ const dialogues = [...publicDialogues(data), ...writtenDialogues()].filter(({ us
 const general = generalSentences(data);
 writeLines(join(work, "examples.jsonl"), [
   ...dialogues.flatMap(({ source, id, use, turns }) =>
-    turns.map(({ content, prompt, ...labels }) => {
-      const asked = tokenised(promptEnding(prompt));
-      return { source, id, use, ...labels, ...tokenised(scan(content)), prompt: asked.text, asked: asked.sentences };
-    }),
+    turns.map(({ content, prompt, ...labels }) => ({ source, id, use, ...labels, ...withPrompt(content, prompt) })),
   ),
   ...composedTurns(seededRandom("composed")).map(({ content, ...rest }) => ({
     use: "composed",
@@ -49,12 +51,8 @@ writeLines(join(work, "examples.jsonl"), [
   ...general.map((content) => ({ use: "general", ...tokenised(scan(content)) })),
 ]);
 
-const transfer = transferTexts(
-  dialogues.filter(({ use }) => use === "train"),
-  general,
-  seededRandom("transfer"),
-);
-writeLines(
-  join(work, "transfer.jsonl"),
-  transfer.map((text) => tokenised(scan(text))),
-);
+const training = dialogues.filter(({ use }) => use === "train");
+writeLines(join(work, "transfer.jsonl"), [
+  ...transferTexts(training, general, seededRandom("transfer")).map((text) => tokenised(scan(text))),
+  ...variedTurns(training, seededRandom("varied")).map(({ content, prompt }) => withPrompt(content, prompt)),
+]);

@@ -1,13 +1,15 @@
 import type { Random } from "../../src/stats/random.ts";
 import { scan } from "../../src/text/scan.ts";
-import type { Dialogue } from "./sources.ts";
+import type { Dialogue, LabelledTurn } from "./sources.ts";
 
 const SENTENCES = 30_000;
 const MIXTURES = 7_000;
 const SPLICES = 12_000;
 const REFLECTIONS = 12_000;
 const GENERAL = 22_000;
+const VARIANTS = 75_000;
 const LONGEST_SENTENCE = 30;
+const LONGEST_VARIANT = 36;
 const FIRST_PERSON = /\b(?:i|i'm|im|i've|i'll|i'd|me|my|thanks?)\b/i;
 const AS_PATIENT: [RegExp, string][] = [
   [/^(?:so,? )?(?:it (?:sounds|seems) like|i hear that|what i'm hearing is)(?: that)? /i, ""],
@@ -45,6 +47,28 @@ export function transferTexts(dialogues: readonly Dialogue[], general: readonly 
     ...Array.from({ length: GENERAL }, () => pick(personal)),
   ];
   return [...new Set(texts)];
+}
+
+/** Whole turns with a stretch cut out or replaced, which shows the student what each part adds (Tang et al., 2019). */
+export function variedTurns(dialogues: readonly Dialogue[], random: Random): LabelledTurn[] {
+  const pick = <Item>(items: readonly Item[]): Item => items[random(items.length)];
+  // Public turns are drawn three times as often as model-written ones.
+  const turns = dialogues.flatMap(({ source, turns }) => (source === "written" ? turns : [turns, turns, turns].flat()));
+  const stretchOf = (words: readonly string[], most: number): string[] => {
+    const start = random(Math.max(1, words.length - most + 1));
+    return words.slice(start, start + most);
+  };
+  const variants = Array.from({ length: VARIANTS }, () => {
+    const { content, prompt } = pick(turns);
+    const words = stretchOf(content.split(/\s+/), 4 + random(LONGEST_VARIANT));
+    for (let edits = 1 + random(2); edits > 0; edits--) {
+      words.splice(random(words.length + 1), random(4), ...stretchOf(pick(turns).content.split(/\s+/), random(4)));
+    }
+    return [words.join(" "), random(4) ? prompt : pick(turns).prompt] as const;
+  });
+  return [...new Map(variants)]
+    .filter(([content]) => /\w/.test(content))
+    .map(([content, prompt]) => ({ content, prompt }));
 }
 
 function sentencesOf(content: string): string[] {

@@ -1,8 +1,15 @@
 import { describe, expect, test } from "vitest";
 import { BASELINES, loadTextRates } from "../../src/baselines/shipped.ts";
-import { explain } from "../../src/findings/explain.ts";
+import { explain as explainAll } from "../../src/findings/explain.ts";
 import { psiBench1 } from "../../src/instruments/methods/psi-bench.ts";
 import { cohort, comparisonWith, measured, populationOf } from "./populations.ts";
+
+// The cohorts are random words, and so are rightly found to be garbled.
+const explain = async (...args) =>
+  (await explainAll(...args)).map(({ findings, skipped }) => ({
+    findings: findings.filter(({ topic }) => topic !== "integrity"),
+    skipped,
+  }));
 
 const text = cohort("people", 150);
 const people = populationOf("people", measured(text));
@@ -148,7 +155,7 @@ describe("what cannot be compared is skipped", () => {
     ]);
   });
 
-  test.each(BASELINES)("$name ships every rate for every --turns", ({ version }) => {
+  test.each(BASELINES)("$version ships every rate for every --turns", ({ version }) => {
     const { byTurns, ...header } = loadTextRates(version);
     expect([header, byTurns.length]).toEqual([{ kind: "text-rates", schema: 1 }, 40]);
     for (const rates of byTurns.slice(1))

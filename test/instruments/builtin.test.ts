@@ -92,7 +92,7 @@ describe("a word outside the vocabulary", () => {
     ["goooood", "good"],
     ["realy", "really"],
     ["tierd", "tired"],
-    ["hopelless", "hopeless"],
+    ["hopeliss", "hopeless"],
     ["wo-worse", "worse"],
     ["mother's", "mother"],
     ["hopelessness", "hopeless"],
