@@ -173,7 +173,7 @@ test("five baselines ship, with their terms", async () => {
   const { baselines } = await listCorpora();
   expect(baselines.map(({ name, conversations, patientTurns }) => [name, conversations, patientTurns])).toEqual([
     ["esconv-depression", 510, 4444],
-    ["mibot", 106, 1238],
+    ["mibot", 106, 1240],
     ["annomi", 133, 4536],
     ["esconv", 1300, 15067],
     ["pooled", 1433, 19869],

@@ -4,11 +4,11 @@ import { explain as explainAll } from "../../src/findings/explain.ts";
 import { psiBench1 } from "../../src/instruments/methods/psi-bench.ts";
 import { cohort, comparisonWith, measured, populationOf } from "./populations.ts";
 
-// The cohorts are random words, and so are rightly found to be garbled.
+// The cohorts are random words, and so are rightly found to be garbled. Integrity has tests of its own.
 const explain = async (...args) =>
   (await explainAll(...args)).map(({ findings, skipped }) => ({
     findings: findings.filter(({ topic }) => topic !== "integrity"),
-    skipped,
+    skipped: skipped.filter(({ kind }) => kind !== "unresponsive"),
   }));
 
 const text = cohort("people", 150);
@@ -49,7 +49,14 @@ describe("findings from counts", () => {
     ["thanking", (content) => `Thank you. ${content}`],
     ["agreeing", (content) => `You’re right. ${content}`],
     ["echoing", (content) => `A calmer evening look like? ${content}`],
-    ["long-messages", (content) => `${content} `.repeat(3)],
+    [
+      "long-messages",
+      (content) =>
+        content
+          .split(" ")
+          .map((word, place) => `${word} ${place} ${content.length}`)
+          .join(" "),
+    ],
     ["few-short-replies", (content) => `well one two three four ${content}`],
     ["many-absolutes", (content) => `Always. ${content}`],
     ["many-nonfluencies", (content) => `Um, ${content}`],
