@@ -176,6 +176,11 @@ test("WebVTT text outside a cue is refused with its line", async () => {
   );
 });
 
+test.each([100, 20_000])("a cue with %d open tags is refused", async (count) => {
+  const text = `WEBVTT\n\n00:01.000 --> 00:02.000\n${"<v Client>".repeat(count)}One.\n`;
+  await expect(said("a.vtt", text)).rejects.toThrow("nested over the limit of 64 levels");
+});
+
 test("VERA-MH's files of several sessions have the persona as their profile", async () => {
   const [{ conversations }] = await read("0a1b2c_Ada_small_run1_s2_coaching.txt", "user: Long.\n\nchatbot: Why?");
   expect(conversations).toMatchObject([{ profile: "Ada", messages: [{ role: "patient" }, { role: "therapist" }] }]);

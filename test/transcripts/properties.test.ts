@@ -4,13 +4,16 @@ import { PsifiError } from "../../src/io/errors.ts";
 import { readSettings } from "../../src/transcripts/read.ts";
 import { readTable } from "../../src/transcripts/tables/read-table.ts";
 import { scratch } from "./scratch.ts";
-import { corpus, FORMATS, options, SINGLE } from "./writers.ts";
+import { corpus, FILE_NAMES, FORMATS, options, SINGLE } from "./writers.ts";
 
 const { save } = scratch();
 
-test.each(Object.keys(FORMATS))("%s: what is written is read back, whatever the file is called", async (format) => {
+test.each(Object.keys(FORMATS))("%s: what is written is read back", async (format) => {
   const property = fc.asyncProperty(corpus, async (all) => {
-    const [{ conversations }] = await readSettings([save("written", await FORMATS[format](all))], options);
+    const [{ conversations }] = await readSettings(
+      [save(FILE_NAMES[format] ?? "written", await FORMATS[format](all))],
+      options,
+    );
     // To an XML parser, U+2028 is a line feed.
     const expected = format.startsWith("Word") ? JSON.parse(JSON.stringify(all).replaceAll("\u2028", "\\n")) : all;
     expect(conversations.map(({ messages }) => messages)).toEqual(SINGLE.includes(format) ? all.slice(0, 1) : expected);

@@ -5,7 +5,7 @@ import { parquetWriteBuffer } from "hyparquet-writer";
 import iconv from "iconv-lite";
 import writeWorkbook from "write-excel-file/node";
 import { jsonLines } from "./scratch.ts";
-import { docxOf, escapeXml, evalOf, pythonOf } from "./talks.ts";
+import { docxOf, escapeXml, evalOf, pythonOf, zipOf } from "./talks.ts";
 
 const WORDS = [
   "tired",
@@ -167,6 +167,15 @@ export const FORMATS = {
     ),
   "Responses items": (all) =>
     jsonLines(all.map((each) => ({ input: chat(each).map((item) => ({ type: "message", ...item })) }))),
+  "Responses calls": (all) =>
+    calls(all, (input, last) => ({
+      request: { input },
+      response: last.role === "assistant" ? { object: "response", output: [last] } : last,
+    })),
+  "LangChain dicts": (all) =>
+    jsonLines(all.map((each) => recast(each, "ai", "human", (type, content) => ({ type, data: { content } })))),
+  pairs: (all) => jsonLines(all.map((each) => ({ turns: each.map(({ role, content }) => [role, content]) }))),
+  "pandas by column": (all) => JSON.stringify({ messages: { ...all } }),
   "Inspect .eval": (all) =>
     evalOf(
       all.map((each, id) => ({ id, epoch: 1, input: "", messages: chat(each) })),
@@ -175,7 +184,16 @@ export const FORMATS = {
   WebVTT: ([only]) =>
     `WEBVTT\n\n${only.map(({ role, content }, at) => `00:0${at}.000 --> 00:0${at}.900\n<v ${role}>${escapeXml(content).replaceAll("\n\n", "&#10;\n")}`).join("\n\n")}`,
   WhatsApp: ([only]) => only.map((message, at) => `14/03/2025, 18:0${at} - ${line(message)}\n`).join(""),
+  "WhatsApp's zip": ([only]) =>
+    zipOf({ "_chat.txt": only.map((message, at) => `[14.03.25, 18:00:0${at}] ${line(message)}\r\n`).join("") }),
+  "VERA-MH": ([only]) => recast(only, "user", "chatbot").map(line).join("\n\n"),
+  "PSI-Bench's tree": ([only]) => indented({ messages: chat(only) }),
+};
+/** These formats are known by their files' names. */
+export const FILE_NAMES = {
+  "VERA-MH": "0a1b2c_Ada_small_run1_s1_intake.txt",
+  "PSI-Bench's tree": "eeyore/small/esc/session_1.json",
 };
 /** A file of these formats holds the first conversation alone. */
-export const SINGLE = ["WebVTT", "WhatsApp"];
+export const SINGLE = ["WebVTT", "WhatsApp", "WhatsApp's zip", ...Object.keys(FILE_NAMES)];
 export const options = { patient: ["assistant", "gpt", "model", "ai"] };

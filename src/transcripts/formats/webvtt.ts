@@ -9,6 +9,7 @@ import { splitLines } from "../text/lines.ts";
 import { conversationOfTurns, type TextTurn } from "../text/passages.ts";
 import { labelledTextRecords } from "./labelled-text.ts";
 
+const TOO_DEEP = "a cue's tags are nested over the limit of 64 levels.";
 const TIMING = /^[\d:.,]+[^\S\n]*-->.*/gm;
 const NAMED_CUE = /^([^:\n]{1,60}):\s+/;
 
@@ -49,10 +50,15 @@ function cuePieces(text: string): { voice?: string; words: string; line: number 
     .replaceAll("<v\u00a0", "<v ")
     .replace(/<(?!\/?(?:v|c|i|b|u|lang|ruby|rt)[ .>]|\d[\d:.]+>)/g, "&lt;")
     .replace(/^[ \t]+$/gm, "");
-  const { cues, errors } = new WebVTTParser(load("webvtt-parser/html-entities.json")).parse(
-    strict.replace(/^\s*/, ""),
-    "metadata",
-  );
+  const parser = new WebVTTParser(load("webvtt-parser/html-entities.json"));
+  let parsed: ReturnType<typeof parser.parse>;
+  try {
+    parsed = parser.parse(strict.replace(/^\s*/, ""), "metadata");
+  } catch (error) {
+    // The parser calls itself for each open tag, until the stack runs out.
+    throw error instanceof RangeError ? invalidRecord(TOO_DEEP) : error;
+  }
+  const { cues, errors } = parsed;
   const skipped = text.search(/\S/);
   const stray = errors.find(({ message }) => /^Cue identifier|timestamp|separator|digits/i.test(message));
   if (stray)
@@ -65,7 +71,7 @@ function cuePieces(text: string): { voice?: string; words: string; line: number 
     const pieces: { voice?: string; words: string; line: number }[] = [];
     const line = (timings[index] ?? 0) + 1;
     const visit = (node: TreeNode | { type: "object"; name: "rt" }, depth: number): void => {
-      if (depth > 64) throw invalidRecord("the cue's tags are nested over the limit of 64 levels.", line);
+      if (depth > 64) throw invalidRecord(TOO_DEEP, line);
       if (node.type === "text") {
         if (pieces.length === 0) pieces.push({ words: "", line });
         pieces[pieces.length - 1].words += node.value;
