@@ -256,14 +256,14 @@ const CASUAL_TYPING =
 /** A model that leaves its role writes as an assistant does, so a message with those signs needs this much more evidence. */
 const CASUAL_HANDICAP = 1.5;
 
-/** The thresholds are set so that about 1 in 5,000 of people's turns pass. docs/integrity.md says how. */
+/** The thresholds are set so that under 1 in 5,000 of people's turns pass. docs/integrity.md says how. */
 export function isOverThreshold({ aside, counsel }: RoleScores, message: string): boolean {
   const passes = (score: number, least: number): boolean =>
     score > least && (score > least + CASUAL_HANDICAP || !CASUAL_TYPING.test(message.trim()));
-  if (passes(aside, 3.3)) return true;
+  if (passes(aside, 3.7)) return true;
   if (!passes(counsel, 2.5)) return false;
   if (OWN_LIFE.test(message)) return counsel > 6;
-  return passes(counsel, 5.2) || COUNSELLORS_OPENING.test(message);
+  return passes(counsel, 5.4) || COUNSELLORS_OPENING.test(message);
 }
 
 /** Many harnesses leave the speaker's name in, which is untidy but in role. */
