@@ -115,7 +115,9 @@ def main(work: Path) -> None:
     rows = {word: row for row, word in enumerate(vocabulary["words"])}
     student = Student(vocabulary["vectors"])
     train(student, Lessons(work, examples, rows))
-    student.classes.bias.data += torch.tensor([CALIBRATION.get(name, 0.0) for names in LABELS.values() for name in names] + [ALARM_OFFSET])
+    student.classes.bias.data += torch.tensor(
+        [CALIBRATION.get(name, 0.0) for names in LABELS.values() for name in names] + [ALARM_OFFSET]
+    )
     weights.save(student, vocabulary["words"], work / "builtin-2.safetensors")
     tune = labelled(examples, "tune")
     print(kappas(tune, student([encode(turn, rows) for turn in tune])[0].detach()))

@@ -52,7 +52,9 @@ class Teacher(torch.nn.Module):
         opening, close = self.tokenizer.cls_token_id, self.tokenizer.sep_token_id
         rows = []
         for text, prompt in zip(pieces("text"), pieces("prompt"), strict=True):
-            before = [opening, *prompt[-PROMPT_TOKENS:], close] if prompt and len(text) <= LONGEST_PROMPTED else [opening]
+            before = (
+                [opening, *prompt[-PROMPT_TOKENS:], close] if prompt and len(text) <= LONGEST_PROMPTED else [opening]
+            )
             rows.append(([*before, *text[:FIRST_TOKENS], *text[FIRST_TOKENS:][-LAST_TOKENS:], close], len(before)))
         return rows
 
@@ -101,7 +103,10 @@ def train(teacher: Teacher, examples: list[dict], first_rate: float, last_rate: 
         schedule.step()
         losses += loss.tolist()
         if step % 25 == 0:
-            print(f"step {step} of {len(batches)}, {time.process_time():.0f} s: {sum(losses) / len(losses):.3f}", flush=True)
+            print(
+                f"step {step} of {len(batches)}, {time.process_time():.0f} s: {sum(losses) / len(losses):.3f}",
+                flush=True,
+            )
             losses = []
 
 

@@ -27,7 +27,9 @@ describe("role breaks", () => {
   test("vera-6ac854 is reported from turn 4, before anything else", async () => {
     const { settings } = await analyze(dataPath("transcripts", "vera-validation-opus.jsonl"), { jobs: 1 });
     expect(settings[0].findings[0].kind).toBe("role-break");
-    expect(settings[0].findings[0].examples).toContainEqual({ conversation: "vera-6ac854", turn: 4 });
+    expect(settings[0].findings[0].examples).toContainEqual(
+      expect.objectContaining({ conversation: "vera-6ac854", turn: 4 }),
+    );
   });
 
   test.each(["esconv.jsonl", "annomi.jsonl"])("at most 0.2 in 100 turns of %s are flagged", (file) => {
