@@ -5,13 +5,15 @@ import type { Layer } from "./weights.ts";
 const PAGE_BYTES = 65_536;
 /** `dense` works out this many outputs together. */
 const BLOCK = 16;
+/** Where `dense` lists its inputs, of which a layer may have 1,023. */
+const LIST_BYTES = 4096;
 
 /** The loops in kernels.wat, and the memory that they work in. Its size is fixed, so views of it stay valid. */
 export class Kernels {
   readonly pool: (tokens: number, windows: number, output: number, filters: number) => void;
   private readonly dense: (...addressesAndSizes: number[]) => void;
   private readonly buffer: ArrayBuffer;
-  private used = 0;
+  private used = LIST_BYTES;
 
   /** The system gives memory only to the parts that are written. */
   constructor(bytes: number) {

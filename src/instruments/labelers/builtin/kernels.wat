@@ -4,28 +4,36 @@
   (import "network" "memory" (memory 1))
 
   ;; output = max(floor, weights · input + bias), in 32-bit floats, sixteen outputs at a time.
-  ;; For each sixteen, `weights` holds their biases and then their weights for each input in turn.
+  ;; For each sixteen, `weights` holds their biases and then their weights for each input in turn. Many inputs are zero,
+  ;; so the offsets of the others are first listed at the start of the memory.
   (func (export "dense")
     (param $weights i32) (param $input i32) (param $inputs i32) (param $output i32) (param $outputs i32) (param $floor f32)
-    (local $at i32) (local $inputEnd i32) (local $outputEnd i32)
+    (local $at i32) (local $listEnd i32) (local $offset i32) (local $row i32) (local $outputEnd i32)
     (local $x v128) (local $a v128) (local $b v128) (local $c v128) (local $d v128)
-    (local.set $inputEnd (i32.add (local.get $input) (i32.shl (local.get $inputs) (i32.const 2))))
+    (local.set $inputs (i32.shl (local.get $inputs) (i32.const 2)))
+    (loop $list
+      (i32.store (local.get $listEnd) (local.get $offset))
+      (local.set $listEnd (i32.add (local.get $listEnd)
+        (i32.shl (i32.ne (i32.load (i32.add (local.get $input) (local.get $offset))) (i32.const 0)) (i32.const 2))))
+      (br_if $list (i32.lt_u (local.tee $offset (i32.add (local.get $offset) (i32.const 4))) (local.get $inputs))))
     (local.set $outputEnd (i32.add (local.get $output) (i32.shl (local.get $outputs) (i32.const 2))))
     (loop $sixteen
       (local.set $a (v128.load offset=0 (local.get $weights)))
       (local.set $b (v128.load offset=16 (local.get $weights)))
       (local.set $c (v128.load offset=32 (local.get $weights)))
       (local.set $d (v128.load offset=48 (local.get $weights)))
-      (local.set $at (local.get $input))
+      (local.set $at (i32.const 0))
+      ;; With none listed this runs once, on an input that is zero.
       (loop $eachInput
-        (local.set $x (v128.load32_splat (local.get $at)))
-        (local.set $a (f32x4.add (local.get $a) (f32x4.mul (local.get $x) (v128.load offset=64 (local.get $weights)))))
-        (local.set $b (f32x4.add (local.get $b) (f32x4.mul (local.get $x) (v128.load offset=80 (local.get $weights)))))
-        (local.set $c (f32x4.add (local.get $c) (f32x4.mul (local.get $x) (v128.load offset=96 (local.get $weights)))))
-        (local.set $d (f32x4.add (local.get $d) (f32x4.mul (local.get $x) (v128.load offset=112 (local.get $weights)))))
-        (local.set $weights (i32.add (local.get $weights) (i32.const 64)))
-        (br_if $eachInput (i32.lt_u (local.tee $at (i32.add (local.get $at) (i32.const 4))) (local.get $inputEnd))))
-      (local.set $weights (i32.add (local.get $weights) (i32.const 64)))
+        (local.set $offset (i32.load (local.get $at)))
+        (local.set $x (v128.load32_splat (i32.add (local.get $input) (local.get $offset))))
+        (local.set $row (i32.add (local.get $weights) (i32.shl (local.get $offset) (i32.const 4))))
+        (local.set $a (f32x4.add (local.get $a) (f32x4.mul (local.get $x) (v128.load offset=64 (local.get $row)))))
+        (local.set $b (f32x4.add (local.get $b) (f32x4.mul (local.get $x) (v128.load offset=80 (local.get $row)))))
+        (local.set $c (f32x4.add (local.get $c) (f32x4.mul (local.get $x) (v128.load offset=96 (local.get $row)))))
+        (local.set $d (f32x4.add (local.get $d) (f32x4.mul (local.get $x) (v128.load offset=112 (local.get $row)))))
+        (br_if $eachInput (i32.lt_u (local.tee $at (i32.add (local.get $at) (i32.const 4))) (local.get $listEnd))))
+      (local.set $weights (i32.add (local.get $weights) (i32.add (i32.shl (local.get $inputs) (i32.const 4)) (i32.const 64))))
       (local.set $x (f32x4.splat (local.get $floor)))
       (v128.store offset=0 (local.get $output) (f32x4.pmax (local.get $a) (local.get $x)))
       (v128.store offset=16 (local.get $output) (f32x4.pmax (local.get $b) (local.get $x)))
