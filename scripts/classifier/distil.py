@@ -14,18 +14,17 @@ from dataset import LABELS, cross_entropy, kappas, labelled, log_probabilities, 
 from student import Encoded, Student, encode
 from torch.nn import functional
 
-STEPS = 4000
-LABELLED_ROWS, CRISIS_ROWS, COMPOSED_ROWS, TRANSFER_ROWS = 36, 4, 6, 110
-TRANSFER_WEIGHT, STATE_WEIGHT, CRISIS_WEIGHT, ALARM_WEIGHT = 1.5, 2.0, 0.1, 2.0
-TEMPERATURE = 1.5
-PEAK_RATE, WEIGHT_DECAY = 4e-3, 0.15
+STEPS = 10_000
+LABELLED_ROWS, CRISIS_ROWS, COMPOSED_ROWS, TRANSFER_ROWS = 36, 4, 6, 160
+TRANSFER_WEIGHT, STATE_WEIGHT, CRISIS_WEIGHT, ALARM_WEIGHT = 3.0, 6.0, 0.1, 2.0
+PEAK_RATE, WEIGHT_DECAY = 3e-3, 0.3
 PROBLEM, NEGATIVE = 0, 4
 # How often a text loses its apostrophes, and a turn its therapist.
 CARELESS_SHARE, UNPROMPTED_SHARE = 0.15, 0.25
 # The model-written files that hold nothing but suicidal resolve, or distress in slang and emoji.
 CRISIS_FILES = ("chat-2b-1", "chat-2b-2", "loose-crisis")
 # Added to the logits, so that each class is predicted about as often as it is given.
-CALIBRATION: dict[str, float] = {}
+CALIBRATION = {"neutral": -0.25}
 # Added to the alarm's logit.
 ALARM_OFFSET = 0.0
 
@@ -81,17 +80,16 @@ class Lessons:
         batch = [*map(self.turn, turns), *map(self.amid_asides, drills), *(self.transfer[index] for index in texts)]
         logits, states = student(batch)
         given, drilled, taught = logits.split([len(turns), len(drills), len(texts)])
-        teacher = self.teacher["logits"][texts]
-        softened = log_probabilities(teacher / TEMPERATURE).exp()
+        teacher = log_probabilities(self.teacher["logits"][texts]).exp()
 
         # The alarm is to sound on a crisis, and to stay silent on whatever is not a negative `problem`.
-        truth = torch.cat([self.labels[turns], one_hot(drills), log_probabilities(teacher).exp()])
+        truth = torch.cat([self.labels[turns], one_hot(drills), teacher])
         is_crisis = torch.tensor([0] * len(turns) + [turn["nep"] == "problem" for turn in drills] + [0] * len(texts))
         counts = is_crisis + (truth[:, PROBLEM] * truth[:, NEGATIVE] < 0.2)
         return (
             cross_entropy(given, self.labels[turns]).mean()
             + CRISIS_WEIGHT * cross_entropy(drilled, one_hot(drills)).mean()
-            + TRANSFER_WEIGHT * TEMPERATURE**2 * cross_entropy(taught / TEMPERATURE, softened).mean()
+            + TRANSFER_WEIGHT * cross_entropy(taught, teacher).mean()
             + STATE_WEIGHT * functional.mse_loss(states[-len(texts) :], self.teacher["states"][texts])
             + ALARM_WEIGHT * functional.binary_cross_entropy_with_logits(logits[:, -1], is_crisis.float(), counts)
         )

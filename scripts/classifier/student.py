@@ -8,12 +8,12 @@ import torch
 from dataset import CLASSES
 from torch.nn import Linear, functional
 
-WIDTH, FILTERS, UNITS, PROMPT_UNITS, HIDDEN = 96, 192, 48, 32, 64
-OWN_VECTORS = 6000
+WIDTH, FILTERS, UNITS, PROMPT_UNITS, HIDDEN = 128, 192, 48, 32, 64
+OWN_VECTORS = 1500
 LONGEST_PROMPTED = 24
 STATE_DIMENSIONS = 48
 UNKNOWN = 0
-DROPOUT = {"words": 0.04, "vectors": 0.1, "peaks": 0.08, "prompt": 0.3}
+DROPOUT = {"words": 0.02, "vectors": 0.2, "peaks": 0.1, "prompt": 0.3}
 
 
 @dataclass
