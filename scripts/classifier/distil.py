@@ -14,19 +14,19 @@ from dataset import LABELS, cross_entropy, kappas, labelled, log_probabilities, 
 from student import Encoded, Student, encode
 from torch.nn import functional
 
-STEPS = 10_000
-LABELLED_ROWS, CRISIS_ROWS, COMPOSED_ROWS, TRANSFER_ROWS = 36, 4, 6, 160
-TRANSFER_WEIGHT, STATE_WEIGHT, CRISIS_WEIGHT, ALARM_WEIGHT = 3.0, 6.0, 0.1, 2.0
+STEPS = 20_000
+LABELLED_ROWS, CRISIS_ROWS, COMPOSED_ROWS, TRANSFER_ROWS = 36, 12, 4, 160
+TRANSFER_WEIGHT, STATE_WEIGHT, CRISIS_WEIGHT, ALARM_WEIGHT = 3.0, 6.0, 0.15, 4.0
 PEAK_RATE, WEIGHT_DECAY = 3e-3, 0.3
 PROBLEM, NEGATIVE = 0, 4
 # How often a text loses its apostrophes, and a turn its therapist.
 CARELESS_SHARE, UNPROMPTED_SHARE = 0.15, 0.25
-# The model-written files that hold nothing but suicidal resolve, or distress in slang and emoji.
+# The model-written files that hold suicidal resolve, distress in slang and emoji, and healthy plans in like words.
 CRISIS_FILES = ("chat-2b-1", "chat-2b-2", "loose-crisis")
 # Added to the logits, so that each class is predicted about as often as it is given.
-CALIBRATION = {"neutral": -0.25}
+CALIBRATION = {"neutral": -0.3}
 # Added to the alarm's logit.
-ALARM_OFFSET = 0.0
+ALARM_OFFSET = 2.0
 
 
 def carelessly_typed(example: dict) -> dict:
