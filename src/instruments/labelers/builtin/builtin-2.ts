@@ -10,6 +10,10 @@ let loaded: Labeler["label"] | undefined;
 export const builtin2: Labeler = {
   version: "builtin-2",
   labelSets: ["nep", "valence", "emotion"],
+  accuracy:
+    "Against a language model's labels, not clinicians', its Cohen's kappa is 0.67 for narrative-emotion process and " +
+    "0.70 for valence on 2,683 held-out turns of the sources that it was trained on, and 0.64 and 0.67 on 1,373 turns " +
+    "of ESConv, which it was not.",
   label(turns) {
     loaded ??= builtin2With(shippedWeights(2));
     return loaded(turns);
