@@ -77,13 +77,16 @@ describe("on the demo, with the released versions named", () => {
   });
 });
 
-test.each(Object.entries({ ...parsed("shipped-1.json"), ...parsed("shipped-2.json") }))("%s is as it was released", (file, sha256) => {
-  expect(
-    createHash("sha256")
-      .update(readFileSync(shippedPath(file)))
-      .digest("hex"),
-  ).toBe(sha256);
-});
+test.each(Object.entries({ ...parsed("shipped-1.json"), ...parsed("shipped-2.json") }))(
+  "%s is as it was released",
+  (file, sha256) => {
+    expect(
+      createHash("sha256")
+        .update(readFileSync(shippedPath(file)))
+        .digest("hex"),
+    ).toBe(sha256);
+  },
+);
 
 test("the library exports what it did", () => {
   const released =
