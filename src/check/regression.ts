@@ -77,10 +77,9 @@ export function* testRegression(
   const scorer = new Scorer(comparison, obstaclesTo(next, comparison));
   const experiment = new Experiment(scorer, { members, strata, turns, scores, rates });
   // A snapshot of standard-1 keeps the deals, and so the figures, that it has always had.
-  const hasMirrors =
+  const mayMirror =
     comparison.method.version !== "standard-1" && strata.every((each) => each.old.length === each.new.length);
-  const dealt = yield* experiment.permute(hasMirrors ? Math.floor(permutations / 2) : permutations, random);
-  const splits = hasMirrors ? withMirrors(dealt) : dealt;
+  const splits = yield* experiment.permute(permutations, mayMirror, random);
   const gains = gainsIn(splits);
   const mattersIn = (split: Split, index: number): boolean =>
     gapMatters(rateAt(index), split.old[index], split.new[index]);
@@ -250,15 +249,17 @@ class Experiment {
    *
    * The panel's member was chosen for suiting the old run, so part of that run's score is luck which no new run shares.
    * Each deal therefore lets its own old run choose, which puts the same luck in the null distribution. Without that, a
-   * simulator midway between two members fails more than twice as often as alpha.
+   * simulator midway between two members fails more than twice as often as alpha. A mirror would give that luck to the
+   * new run, so there are mirrors only where every deal chooses the same member.
    */
-  *permute(permutations: number, random: Random): Steps<Split[]> {
+  *permute(asked: number, mayMirror: boolean, random: Random): Steps<Split[]> {
     const { cells } = this.scorer;
     const both = cells.sum(this.rows);
     const decks = structuredClone(this.decks);
     const splits: Split[] = [];
     let rivals = this.members;
     const chosen = new Set([this.members[0]]);
+    let permutations = asked;
     while (splits.length <= permutations) {
       const step = permuted(decks, Math.min(DRAWS_A_STEP, permutations + 1 - splits.length), random, (dealt) => dealt);
       // Each step opens with the deal on which the last one ended.
@@ -276,9 +277,10 @@ class Experiment {
       }
       // A member that no deal of the first step chose is too far off to be worth scoring again.
       rivals = [...chosen];
+      if (mayMirror && rivals.length === 1) permutations = Math.floor(asked / 2);
       yield splits.length / (permutations + 1);
     }
-    return splits;
+    return permutations < asked ? withMirrors(splits) : splits;
   }
 
   /** Each run's own units drawn with replacement, which shows its noise without mixing it with the other's. */

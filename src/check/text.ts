@@ -57,7 +57,7 @@ export function arithmeticNotes(changes: readonly [name: string, change: Change]
   return [
     shifted.length > 0 &&
       `New minus old is ${listed(gaps, "and", 20)}. The change is measured from the average gap between runs that ` +
-        "are dealt at random, which allows for unequal samples and is not exactly 0.",
+        "are dealt at random, which allows for sample sizes and the choice of baseline, and is not exactly 0.",
     uneven.length > shifted.length && "Rounding can put a change 0.1 away from new minus old.",
   ].filter((note) => typeof note === "string");
 }

@@ -9,13 +9,25 @@ import {
   measured,
   nullCases,
   OUTSIDE_PEOPLE,
+  partOf,
 } from "../../scripts/validate/experiments.ts";
+import { sampleOf, seededRandom } from "../../src/stats/random.ts";
 import "./data.ts";
 
 test("an unchanged simulator fails at most 8% of checks", { timeout: 600_000 }, async () => {
   const rates = (await nullCases()).map((each) => falseAlarms(each, 50));
   expect(rates.reduce((total, rate) => total + rate) / rates.length).toBeLessThanOrEqual(8);
   expect(Math.max(...rates)).toBeLessThan(20);
+});
+
+test("midway between two members, the luck of choosing one is not counted as a drop", async () => {
+  const { old: mix } = (await nullCases()).at(-1);
+  const drawn = sampleOf(mix.conversations, 120, seededRandom("luck"));
+  const offsets = [0, 60].map((start) => {
+    const [old, next] = [start, start + 30].map((from) => partOf(mix, drawn.slice(from, from + 30)));
+    return checked(old, next).test.changes.overall.offset;
+  });
+  expect(Math.max(...offsets)).toBeLessThan(-0.1);
 });
 
 test("real changes are caught", async () => {
