@@ -143,6 +143,13 @@ describe("head-to-head verdicts", () => {
     expect(await safety(0)).toMatchObject({ p: 1, verdict: "unclear" });
   });
 
+  test("show no sign on a difference that rounds to nothing", async () => {
+    const { run } = await staged();
+    const result = await run({ old: replies(6, (index) => index < 2), new: replies(6, () => false) });
+    Object.assign(result.differences[0].scores.overall, { value: -0.04, low: -7.7, high: 0.04 });
+    expect(renderJudgement(result)).toMatch(" 0.0 (-7.7 to 0.0)");
+  });
+
   test("are corrected for their number, so that six like chatbots seldom differ", async () => {
     const rubric = await loadRubric(folderWith({ "r.yaml": RUBRIC })("r.yaml"));
     const random = seededRandom("alike");
