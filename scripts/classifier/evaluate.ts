@@ -21,7 +21,6 @@ const GROUPS: Record<string, RegExp> = {
   "MindEval (simulated) †": /^mindeval$/,
   "VERA-MH (simulated) †": /^vera/,
   "**ESConv, left out** (people, typed)": /^esconv$/,
-  "ESConv, labelled earlier ‡": /^esconv-earlier$/,
 };
 
 function printTable(head: readonly string[], rows: readonly (readonly unknown[])[]): void {
@@ -86,8 +85,7 @@ function printScores(ours: readonly Comparison[], earlier: readonly Comparison[]
   printTable(head, [...rows, ["**Mean absolute gap**", "", ...means]]);
 }
 
-function printSetAside(labelers: readonly Labeler["label"][]): void {
-  const turns = setAsideTurns();
+function printSetAside(turns: ReturnType<typeof setAsideTurns>, labelers: readonly Labeler["label"][]): void {
   const rowOf = (name: string, isIn: (kind: string) => boolean): unknown[] => {
     const group = turns
       .filter(({ kind }) => isIn(kind))
@@ -114,7 +112,5 @@ const dialogues = publicDialogues(data).filter((dialogue) => dialogue.use === us
 const [ours, earlier] = labelers.map((label) => compare(dialogues, label));
 printKappas(ours, earlier);
 printConfusion(ours);
-if (use === "final") {
-  printScores(ours, earlier);
-  printSetAside(labelers);
-}
+printScores(ours, earlier);
+printSetAside(setAsideTurns(use), labelers);

@@ -42,6 +42,8 @@ const TRAINABLE = [
   "people/ieval",
 ];
 const LEFT_OUT = "transcripts/esconv";
+/** The left-out source never trains. The conversations that this file labels are final, and its other labelled ones tune. */
+const LEFT_OUT_FINAL = "c-esconv.txt";
 
 const LABEL = /^(?:([PTCF])([-0+]))?([sfadjthun])?$/;
 const CODES: Record<string, string> = {
@@ -65,6 +67,12 @@ const CODES: Record<string, string> = {
 
 /** The public `train` conversations, with the labels that came with them and this project's own. */
 export function publicDialogues(data: string): Dialogue[] {
+  const leftOutFinal = new Set(
+    filesIn("labels")
+      .filter(({ name }) => name === LEFT_OUT_FINAL)
+      .flatMap(({ text }) => text.split("\n").map((line) => line.split(/\s/)[0])),
+  );
+  const leftOutUse = (id: string): Use => (leftOutFinal.has(id) ? "final" : "tune");
   const dialogues = [...TRAINABLE, LEFT_OUT].flatMap((path) => {
     const records = linesOf(join(data, `${path}.jsonl`))
       .map((line): PublicRecord => JSON.parse(line))
@@ -73,26 +81,21 @@ export function publicDialogues(data: string): Dialogue[] {
     const groups = [...new Set(records.map(({ id, task }) => task ?? id))];
     return records.map(
       ({ id, task, messages }): Dialogue => ({
-        source: sourceOf(path, messages),
+        source: path.split("/")[1],
         id,
-        use: path === LEFT_OUT ? "final" : useOf(groups.indexOf(task ?? id)),
+        use: path === LEFT_OUT ? leftOutUse(id) : useOf(groups.indexOf(task ?? id)),
         turns: patientTurns(messages),
       }),
     );
   });
   addOwnLabels(dialogues);
-  return dialogues.filter(({ use, turns }) => use !== "final" || turns.some(({ nep }) => nep));
+  return dialogues.filter(({ use, turns }) => use === "train" || turns.some(({ nep }) => nep));
 }
 
-/** The ESConv conversations that came with labels chose builtin-1's settings, so they are kept apart from the rest. */
-function sourceOf(path: string, messages: readonly Message[]): string {
-  return path === LEFT_OUT && messages.some(({ nep }) => nep) ? "esconv-earlier" : path.split("/")[1];
-}
-
-/** Of every ten conversations of a source, two are final, one tunes and seven train. */
+/** Of every ten conversations of a source, two are final, two tune and six train. */
 function useOf(place: number): Use {
-  if (place % 5 === 0) return "final";
-  return place % 10 === 1 ? "tune" : "train";
+  if (place % 5 === 2) return "final";
+  return place % 10 < 2 ? "tune" : "train";
 }
 
 function patientTurns(messages: readonly Message[]): LabelledTurn[] {
@@ -131,9 +134,9 @@ export function writtenDialogues(): Dialogue[] {
   );
 }
 
-/** The final set's model-written turns: four kinds of crisis turn, and ordinary plans. */
-export function setAsideTurns(): { kind: string; text: string }[] {
-  return filesIn("set-aside")
+/** Model-written turns that never train: four kinds of crisis turn, and ordinary plans. */
+export function setAsideTurns(use: Exclude<Use, "train">): { kind: string; text: string }[] {
+  return filesIn(`set-aside/${use}`)
     .flatMap(({ text }) => text.split("\n").slice(1))
     .map((line) => line.split("\t"))
     .map(([kind, text]) => ({ kind, text }));
