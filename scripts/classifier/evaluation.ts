@@ -4,7 +4,7 @@ import { standard1 } from "../../src/instruments/methods/standard.ts";
 import { cohenKappa, type ItemRatings, resampledTallies, tallyOf } from "../../src/stats/agreement.ts";
 import { percentileInterval } from "../../src/stats/bootstrap.ts";
 import { Cells } from "../../src/stats/counts.ts";
-import { seededRandom } from "../../src/stats/random.ts";
+import { type Random, seededRandom } from "../../src/stats/random.ts";
 import { scan } from "../../src/text/scan.ts";
 import { LABEL_SETS, type LabelKind, type LabelSet, type TurnLabels } from "../../src/transcripts/labels.ts";
 import type { Dialogue } from "./sources.ts";
@@ -18,6 +18,8 @@ export interface Comparison {
 }
 
 type Side = "given" | "predicted";
+
+const MANY_CONVERSATIONS = 50;
 
 export function scannedTurns({ turns }: Dialogue): PatientTurn[] {
   return turns.map(({ content, prompt, ...given }) => ({ content, prompt, given, scanned: scan(content) }));
@@ -73,6 +75,29 @@ export function scoreOf(
   const score = tally.score(ours, theirs);
   if (typeof score === "string") throw new Error(score);
   return score;
+}
+
+/**
+ * The same conversations under a made-up labeler that has no bias. A turn keeps its labels with probability `kappa`, and
+ * otherwise takes those of a turn like it: one of its source and, where the source is large enough to show how turns
+ * differ, one with its number. So among like turns that is the labeler's kappa, and its class shares are right on average.
+ */
+export function withUnbiasedErrors(comparisons: readonly Comparison[], kappa: number, random: Random): Comparison[] {
+  return [...new Set(comparisons.map(({ source }) => source))].flatMap((name) => {
+    const source = comparisons.filter((comparison) => comparison.source === name);
+    const all = source.flatMap(({ given }) => given);
+    const byNumber: TurnLabels[][] = [];
+    const like = (index: number): TurnLabels[] => {
+      byNumber[index] ??= source.length < MANY_CONVERSATIONS ? all : source.flatMap(({ given }) => given[index] ?? []);
+      return byNumber[index];
+    };
+    return source.map((comparison) => ({
+      ...comparison,
+      predicted: comparison.given.map((turn, index) =>
+        random(1000) < 1000 * kappa ? turn : like(index)[random(like(index).length)],
+      ),
+    }));
+  });
 }
 
 function classOf(turn: TurnLabels, set: LabelSet): number {
