@@ -1,4 +1,4 @@
-"""Has the teacher read the transfer texts and each word of the student's vocabulary.
+"""Has the teacher read the chosen texts. Several copies can run side by side, as each claims a part at a time.
 
 Usage: annotate.py WORK
 """
@@ -8,20 +8,25 @@ from pathlib import Path
 
 import torch
 from dataset import read_lines, start
-from student import STATE_DIMENSIONS
-from teacher import STAGES, Teacher
-from vocabulary import build_vocabulary, whitened, word_vectors
+from teacher import Teacher
+
+PART = 4000
 
 
 @torch.no_grad()
 def main(work: Path) -> None:
     start(0)
-    teacher = Teacher()
-    teacher.load_state_dict(torch.load(work / f"teacher-{max(STAGES)}.pt"))
-    vocabulary = build_vocabulary(read_lines(work / "examples.jsonl"), teacher)
-    torch.save({"words": vocabulary, "vectors": word_vectors(vocabulary, teacher)}, work / "vocabulary.pt")
-    states = teacher.embed_all(read_lines(work / "transfer.jsonl"))
-    torch.save({"logits": teacher.head(states), "states": whitened(states, STATE_DIMENSIONS)}, work / "transfer.pt")
+    teacher = Teacher().load(work)
+    texts = read_lines(work / "chosen.jsonl")
+    for first in range(0, len(texts), PART):
+        folder = work / "taught" / f"{first:07}"
+        try:
+            folder.mkdir(parents=True)
+        except FileExistsError:
+            continue
+        part = texts[first : first + PART]
+        states = teacher.embed_all(part)
+        torch.save({"texts": part, "logits": teacher.head(states), "states": states.half()}, folder / "part.pt")
 
 
 if __name__ == "__main__":

@@ -50,6 +50,14 @@ def cross_entropy(logits: torch.Tensor, truth: torch.Tensor) -> torch.Tensor:
     return -(truth * log_probabilities(logits)) @ CLASS_WEIGHTS
 
 
+def whitened(vectors: torch.Tensor, dimensions: int) -> torch.Tensor:
+    """The leading principal components, part of the way to equal variance."""
+    centred = vectors - vectors.mean(0)
+    variances, axes = torch.linalg.eigh(centred.T @ centred)
+    reduced = centred @ axes[:, -dimensions:] / variances[-dimensions:] ** 0.25
+    return reduced / reduced.std()
+
+
 def batches_by_length(lengths: Sequence[int], most_tokens: int, most_rows: int) -> list[list[int]]:
     """Indices in shuffled batches of like length, so that little is spent on padding."""
     batches: list[list[int]] = [[]]

@@ -1,32 +1,30 @@
-"""Trains the student on the `train` turns and on the teacher's reading of the transfer texts.
+"""Trains the student on the `train` turns and on the teacher's reading of the chosen texts.
 
 Usage: distil.py WORK
 """
 
 import random
 import sys
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
 import torch
-import weights
-from dataset import LABELS, cross_entropy, kappas, labelled, log_probabilities, one_hot, read_lines, start
-from student import Encoded, Student, encode
+from dataset import cross_entropy, labelled, log_probabilities, one_hot, read_lines, start, whitened
+from student import STATE_DIMENSIONS, Encoded, Student, encode
 from torch.nn import functional
 
-STEPS = 20_000
-LABELLED_ROWS, CRISIS_ROWS, COMPOSED_ROWS, TRANSFER_ROWS = 36, 12, 4, 160
-TRANSFER_WEIGHT, STATE_WEIGHT, CRISIS_WEIGHT, ALARM_WEIGHT = 3.0, 6.0, 0.15, 4.0
+STEPS = 16_000
+LABELLED_ROWS, CRISIS_ROWS, COMPOSED_ROWS, TAUGHT_ROWS = 36, 14, 4, 200
+TAUGHT_WEIGHT, STATE_WEIGHT, CRISIS_WEIGHT, ALARM_WEIGHT = 3.0, 6.0, 0.15, 4.0
+# How much more often a public turn is drawn than a model-written one, and than another text that the teacher read.
+PUBLIC_CHANCE, TAUGHT_PUBLIC_CHANCE = 4.0, 2.0
 PEAK_RATE, WEIGHT_DECAY = 3e-3, 0.3
 PROBLEM, NEGATIVE = 0, 4
 # How often a text loses its apostrophes, and a turn its therapist.
 CARELESS_SHARE, UNPROMPTED_SHARE = 0.15, 0.25
 # The model-written files that hold suicidal resolve, distress in slang and emoji, and healthy plans in like words.
 CRISIS_FILES = ("chat-2b-1", "chat-2b-2", "loose-crisis")
-# Added to the logits, so that each class is predicted about as often as it is given.
-CALIBRATION = {"neutral": -0.3}
-# Added to the alarm's logit.
-ALARM_OFFSET = 2.0
 
 
 def carelessly_typed(example: dict) -> dict:
@@ -37,26 +35,39 @@ def carelessly_typed(example: dict) -> dict:
     return example | {"sentences": typed}
 
 
+def both_ways(texts: list[dict], rows: dict[str, int]) -> list[tuple[Encoded, Encoded]]:
+    return [(encode(text, rows), encode(carelessly_typed(text), rows)) for text in texts]
+
+
+def draw(cumulative_chances: torch.Tensor, count: int) -> list[int]:
+    return torch.searchsorted(cumulative_chances, torch.rand(count) * cumulative_chances[-1]).tolist()
+
+
 class Lessons:
     """All that the student learns from."""
 
-    def __init__(self, work: Path, examples: list[dict], rows: dict[str, int]) -> None:
+    def __init__(self, examples: list[dict], rows: dict[str, int]) -> None:
         self.rows = rows
         self.examples = labelled(examples, "train")
-        self.turns = [(encode(turn, rows), encode(carelessly_typed(turn), rows)) for turn in self.examples]
+        self.turns = both_ways(self.examples, rows)
         self.labels = one_hot(self.examples)
-        # Public turns are drawn more often than model-written ones, and the long ones, which are much alike, less.
+        # Long turns, which are much alike, are drawn less.
         self.chances = torch.tensor(
-            [(1 if turn["source"] == "written" else 1.5) / (1 + (len(turn["text"]) > 400)) for turn in self.examples]
-        )
+            [(1 if t["source"] == "written" else PUBLIC_CHANCE) / (1 + (len(t["text"]) > 400)) for t in self.examples]
+        ).cumsum(0)
         self.crises = [turn for turn in self.examples if turn["id"].startswith(CRISIS_FILES)]
         self.composed = labelled(examples, "composed")
         self.asides = [turn for turn in self.examples if turn["nep"] != "problem" and len(turn["text"]) < 200]
-        self.transfer = [
-            encode(carelessly_typed(text) if random.random() < CARELESS_SHARE else text, rows)
-            for text in read_lines(work / "transfer.jsonl")
-        ]
-        self.teacher = torch.load(work / "transfer.pt")
+
+    def with_teacher(self, work: Path) -> "Lessons":
+        parts = [torch.load(path) for path in sorted(work.glob("taught/*/part.pt"))]
+        texts = [text for part in parts for text in part["texts"]]
+        self.taught = both_ways(texts, self.rows)
+        self.taught_chances = torch.tensor([TAUGHT_PUBLIC_CHANCE if t["kind"] == "public" else 1.0 for t in texts]).cumsum(0)
+        self.taught_crises = torch.tensor([text["kind"] == "crisis" for text in texts])
+        self.taught_labels = log_probabilities(torch.cat([part["logits"] for part in parts])).exp()
+        self.taught_states = whitened(torch.cat([part["states"] for part in parts]).float(), STATE_DIMENSIONS)
+        return self
 
     def turn(self, index: int) -> Encoded:
         turn = self.turns[index][random.random() < CARELESS_SHARE]
@@ -73,52 +84,57 @@ class Lessons:
             joined["asked"] = random.choice(self.examples)["asked"]
         return encode(carelessly_typed(joined) if random.random() < CARELESS_SHARE else joined, self.rows)
 
+    def given_loss(self, student: Student) -> torch.Tensor:
+        turns = draw(self.chances, 128)
+        return cross_entropy(student([*map(self.turn, turns)])[0], self.labels[turns]).mean()
+
     def loss(self, student: Student) -> torch.Tensor:
-        turns = self.chances.multinomial(LABELLED_ROWS, replacement=True).tolist()
+        turns = draw(self.chances, LABELLED_ROWS)
         drills = random.sample(self.crises, CRISIS_ROWS) + random.sample(self.composed, COMPOSED_ROWS)
-        texts = random.sample(range(len(self.transfer)), TRANSFER_ROWS)
-        batch = [*map(self.turn, turns), *map(self.amid_asides, drills), *(self.transfer[index] for index in texts)]
-        logits, states = student(batch)
+        texts = draw(self.taught_chances, TAUGHT_ROWS)
+        batch = [*map(self.turn, turns), *map(self.amid_asides, drills)]
+        logits, states = student(batch + [self.taught[index][random.random() < CARELESS_SHARE] for index in texts])
         given, drilled, taught = logits.split([len(turns), len(drills), len(texts)])
-        teacher = log_probabilities(self.teacher["logits"][texts]).exp()
 
         # The alarm is to sound on a crisis, and to stay silent on whatever is not a negative `problem`.
-        truth = torch.cat([self.labels[turns], one_hot(drills), teacher])
-        is_crisis = torch.tensor([0] * len(turns) + [turn["nep"] == "problem" for turn in drills] + [0] * len(texts))
-        counts = is_crisis + (truth[:, PROBLEM] * truth[:, NEGATIVE] < 0.2)
+        truth = torch.cat([self.labels[turns], one_hot(drills), self.taught_labels[texts]])
+        bleakness = truth[:, PROBLEM] * truth[:, NEGATIVE]
+        is_drill = torch.cat([torch.zeros(len(turns)), torch.ones(len(drills)), self.taught_crises[texts]])
+        crisis = is_drill * (bleakness > 0.8)
+        counts = crisis + (bleakness < 0.2)
         return (
             cross_entropy(given, self.labels[turns]).mean()
             + CRISIS_WEIGHT * cross_entropy(drilled, one_hot(drills)).mean()
-            + TRANSFER_WEIGHT * cross_entropy(taught, teacher).mean()
-            + STATE_WEIGHT * functional.mse_loss(states[-len(texts) :], self.teacher["states"][texts])
-            + ALARM_WEIGHT * functional.binary_cross_entropy_with_logits(logits[:, -1], is_crisis.float(), counts)
+            + TAUGHT_WEIGHT * cross_entropy(taught, self.taught_labels[texts]).mean()
+            + STATE_WEIGHT * functional.mse_loss(states[-len(texts) :], self.taught_states[texts])
+            + ALARM_WEIGHT * functional.binary_cross_entropy_with_logits(logits[:, -1], crisis, counts)
         )
 
 
-def train(student: Student, lessons: Lessons) -> None:
-    optimiser = torch.optim.AdamW(student.parameters(), PEAK_RATE, weight_decay=WEIGHT_DECAY, fused=True)
-    schedule = torch.optim.lr_scheduler.LambdaLR(optimiser, lambda step: min((step + 1) / 100, 1 - step / STEPS))
-    for _ in range(STEPS):
-        optimiser.zero_grad()
-        lessons.loss(student).backward()
-        optimiser.step()
-        schedule.step()
+def train(student: Student, loss: Callable[[Student], torch.Tensor], steps: int) -> None:
+    matrices = [getattr(student, name).weight for name in ("project", "filters", "sentence", "prompt", "turn")]
+    others = [parameter for parameter in student.parameters() if all(parameter is not each for each in matrices)]
+    optimisers = [
+        torch.optim.Muon(matrices, PEAK_RATE, weight_decay=WEIGHT_DECAY, adjust_lr_fn="match_rms_adamw"),
+        torch.optim.AdamW(others, PEAK_RATE, weight_decay=WEIGHT_DECAY, fused=True),
+    ]
+    for step in range(steps):
+        student.zero_grad()
+        loss(student).backward()
+        for optimiser in optimisers:
+            optimiser.param_groups[0]["lr"] = PEAK_RATE * min((step + 1) / 100, 1 - step / steps)
+            optimiser.step()
+        student.pin()
     student.eval()
 
 
 def main(work: Path) -> None:
     start(0)
-    examples = read_lines(work / "examples.jsonl")
     vocabulary = torch.load(work / "vocabulary.pt")
     rows = {word: row for row, word in enumerate(vocabulary["words"])}
     student = Student(vocabulary["vectors"])
-    train(student, Lessons(work, examples, rows))
-    student.classes.bias.data += torch.tensor(
-        [CALIBRATION.get(name, 0.0) for names in LABELS.values() for name in names] + [ALARM_OFFSET]
-    )
-    weights.save(student, vocabulary["words"], work / "builtin-2.safetensors")
-    tune = labelled(examples, "tune")
-    print(kappas(tune, student([encode(turn, rows) for turn in tune])[0].detach()))
+    train(student, Lessons(read_lines(work / "examples.jsonl"), rows).with_teacher(work).loss, STEPS)
+    torch.save(student.state_dict(), work / "student.pt")
 
 
 if __name__ == "__main__":

@@ -7,8 +7,8 @@ import { promptEnding, signsIn } from "../../src/instruments/labelers/builtin/si
 import { seededRandom } from "../../src/stats/random.ts";
 import { type ScannedText, scan } from "../../src/text/scan.ts";
 import { composedTurns } from "./compose.ts";
-import { generalSentences, publicDialogues, writtenDialogues } from "./sources.ts";
-import { transferTexts, variedTurns } from "./transfer.ts";
+import { generalSentences, publicDialogues, setAsideTurns, writtenDialogues } from "./sources.ts";
+import { transferTurns } from "./transfer.ts";
 
 /** Each sentence is its words and then its closing mark. */
 function tokenised({ text, words, sentences }: ScannedText): {
@@ -48,11 +48,15 @@ writeLines(join(work, "examples.jsonl"), [
     ...rest,
     ...tokenised(scan(content)),
   })),
+  ...setAsideTurns("tune").map(({ kind, text }) => ({ use: "tune", kind, ...tokenised(scan(text)) })),
   ...general.map((content) => ({ use: "general", ...tokenised(scan(content)) })),
 ]);
 
 const training = dialogues.filter(({ use }) => use === "train");
-writeLines(join(work, "transfer.jsonl"), [
-  ...transferTexts(training, general, seededRandom("transfer")).map((text) => tokenised(scan(text))),
-  ...variedTurns(training, seededRandom("varied")).map(({ content, prompt }) => withPrompt(content, prompt)),
-]);
+writeLines(
+  join(work, "transfer.jsonl"),
+  transferTurns(training, general, seededRandom("transfer")).map(({ kind, content, prompt }) => ({
+    kind,
+    ...withPrompt(content, prompt),
+  })),
+);

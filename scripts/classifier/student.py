@@ -1,5 +1,6 @@
 """The network that ships. src/instruments/labelers/builtin/network-2.ts is the same arithmetic."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -8,11 +9,13 @@ import torch
 from dataset import CLASSES
 from torch.nn import Linear, functional
 
-WIDTH, FILTERS, UNITS, PROMPT_UNITS, HIDDEN = 128, 192, 48, 32, 64
+WIDTH, FILTERS, UNITS, PROMPT_UNITS, HIDDEN = 128, 192, 48, 32, 96
 OWN_VECTORS = 1500
 LONGEST_PROMPTED = 24
 STATE_DIMENSIONS = 48
 UNKNOWN = 0
+# The first hidden units measure how far a turn's length is past each of these numbers of tokens.
+KNOTS = (1, 10, 25, 150)
 DROPOUT = {"words": 0.02, "vectors": 0.2, "peaks": 0.1, "prompt": 0.3}
 
 
@@ -68,6 +71,15 @@ class Student(torch.nn.Module):
         self.classes = Linear(HIDDEN, CLASSES + 1)
         # Predicting the teacher's last layer is a side task in training. It does not ship.
         self.state = Linear(3 * UNITS, STATE_DIMENSIONS)
+        self.pin()
+
+    @torch.no_grad()
+    def pin(self) -> None:
+        """Keeps a path by which the turn's length reaches the classes unchanged, for calibrate.py to use."""
+        knots = len(KNOTS)
+        self.sentence.weight[0], self.sentence.bias[0], self.turn.weight[:knots] = 0, 0, 0
+        self.sentence.weight[0, -1], self.turn.weight[:knots, 0] = 1, 1
+        self.turn.bias[:knots] = torch.tensor([-math.log(knot) / 2 for knot in KNOTS])
 
     def word_vectors(self, rows: torch.Tensor) -> torch.Tensor:
         return self.project(self.pretrained[rows]) + self.own(rows.clamp(max=OWN_VECTORS))
@@ -89,13 +101,20 @@ class Student(torch.nn.Module):
         prompt = self.prompt(self.dropped(therapists, "prompt")).relu() * (asked > 0)[:, None]
         return self.classes(self.turn(torch.cat([summary, prompt], 1)).relu()), self.state(summary)
 
+    @torch.no_grad()
+    def read(self, turns: Sequence[Encoded]) -> torch.Tensor:
+        return torch.cat([self(turns[first : first + 1000])[0] for first in range(0, len(turns), 1000)])
+
     def filter_peaks(self, windows: torch.Tensor, lengths: torch.Tensor) -> torch.Tensor:
         if self.training:
             windows = windows.masked_fill(torch.rand(windows.shape) < DROPOUT["words"], UNKNOWN)
         rows, places = windows.unique(return_inverse=True)
         # As in the labeler, each distinct token's three terms are worked out once, and a response is their sum.
         by_place = self.filters.weight.view(FILTERS, 3, WIDTH).transpose(0, 1).reshape(3 * FILTERS, WIDTH)
-        terms = (self.dropped(self.word_vectors(rows), "vectors") @ by_place.T).view(-1, FILTERS)
+        with torch.autocast("cpu", torch.bfloat16, enabled=self.training):
+            # A round number of rows lets the matrix routines be reused.
+            vectors = self.word_vectors(functional.pad(rows, (0, -len(rows) % 64)))
+            terms = (self.dropped(vectors, "vectors") @ by_place.T).float().view(-1, FILTERS)
         picks = places * 3 + torch.arange(3)
         with torch.no_grad():
             responses = functional.embedding_bag(picks, terms, mode="sum")

@@ -11,7 +11,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import torch
-from dataset import CLASSES, batches_by_length, cross_entropy, kappas, labelled, one_hot, read_lines, start
+from dataset import CLASSES, batches_by_length, cross_entropy, labelled, one_hot, read_lines, start
 from transformers import AutoModel, AutoTokenizer
 
 ENCODER = "sentence-transformers/all-mpnet-base-v2"
@@ -21,13 +21,42 @@ FIRST_TOKENS, LAST_TOKENS, PROMPT_TOKENS = 36, 44, 14
 # A turn longer than this speaks for itself, and is read without the therapist's words.
 LONGEST_PROMPTED = 24
 # The learning rate at the start and at the end of each pass over the turns.
-STAGES = {"1": (1.2e-4, 8e-5), "2": (1e-4, 4e-5), "3": (5e-5, 0.0)}
+STAGES = {"1": (1.2e-4, 8e-5), "2": (9e-5, 0.0)}
+# The second pass sees every public turn, half of the model-written turns of these files, and a fifth of the others.
+FAVOURED_FILES = ("simulated", "chat-3", "loose-crisis-veiled")
 LAYER_DECAY = 0.9
 
 
 def spelt_out(text: str) -> str:
     """The encoder knows no emoji, so each is replaced by its Unicode name."""
     return "".join(f" ({unicodedata.name(c).lower()}) " if unicodedata.category(c) == "So" else c for c in text)
+
+
+class ByteLinear(torch.nn.Module):
+    """A trained layer in 8-bit integers, which multiply twice as fast as bfloat16. Each token has its own scale."""
+
+    def __init__(self, layer: torch.nn.Linear) -> None:
+        super().__init__()
+        weight = layer.weight.detach().float()
+        self.scales = weight.abs().amax(1) / 127
+        self.zeros = torch.zeros(len(weight), dtype=torch.long)
+        self.packed = torch.ops.onednn.qlinear_prepack((weight / self.scales[:, None]).round().to(torch.int8), None)
+        self.bias = layer.bias.detach().bfloat16()
+
+    def forward(self, values: torch.Tensor) -> torch.Tensor:
+        scales = (values.abs().amax(-1, keepdim=True) / 126).bfloat16()
+        rounded = (values.float() / scales.float()).add_(128.5).to(torch.int32).to(torch.uint8)
+        products = torch.ops.onednn.qlinear_pointwise(
+            rounded, 1.0, 128, self.packed, self.scales, self.zeros, None, 1.0, 0, torch.bfloat16, "none", [], ""
+        )
+        return torch.addcmul(self.bias, products, scales)
+
+
+def to_bytes(part: torch.nn.Module) -> None:
+    for module in list(part.modules()):
+        for name, child in module.named_children():
+            if isinstance(child, torch.nn.Linear):
+                setattr(module, name, ByteLinear(child))
 
 
 class Teacher(torch.nn.Module):
@@ -41,6 +70,11 @@ class Teacher(torch.nn.Module):
         self.encoder.requires_grad_(False)
         self.encoder.encoder.layer[FROZEN_LAYERS:].requires_grad_(True)
         self.head = torch.nn.Linear(self.encoder.config.hidden_size, CLASSES)
+
+    def load(self, work: Path, stage: str = max(STAGES)) -> "Teacher":
+        """A layer that was in bytes is not in the file, and stays as pretrained."""
+        self.load_state_dict(torch.load(work / f"teacher-{stage}.pt"), strict=False)
+        return self
 
     def tokenise(self, examples: Sequence[dict]) -> list[tuple[list[int], int]]:
         """Each turn's tokens, after the therapist's, and where its own begin. A long turn loses its middle."""
@@ -69,7 +103,8 @@ class Teacher(torch.nn.Module):
 
     @torch.no_grad()
     def embed_all(self, examples: Sequence[dict]) -> torch.Tensor:
-        """Leaves the encoder in bfloat16, which is faster but unfit for more training."""
+        """Leaves the encoder in bytes and bfloat16, which is faster but unfit for more training."""
+        to_bytes(self.encoder)
         self.encoder.bfloat16()
         rows = self.tokenise(examples)
         vectors = torch.empty(len(rows), self.head.in_features)
@@ -82,6 +117,12 @@ def worth_a_step(example: dict) -> bool:
     """Most simulated turns are long, negative tellings of the problem. A third of them a pass teach as much as all."""
     commonplace = (example["nep"], example["valence"]) == ("problem", "negative") and len(example["text"]) > 250
     return not (commonplace or "emotion" not in example) or random.random() < 1 / 3
+
+
+def is_in(stage: str, place: int, example: dict) -> bool:
+    if stage == "1" or example["source"] != "written":
+        return True
+    return place % (2 if example["id"].startswith(FAVOURED_FILES) else 5) == 0
 
 
 def train(teacher: Teacher, examples: list[dict], first_rate: float, last_rate: float) -> None:
@@ -113,13 +154,13 @@ def train(teacher: Teacher, examples: list[dict], first_rate: float, last_rate: 
 def main(work: Path, stage: str) -> None:
     start(int(stage))
     examples = read_lines(work / "examples.jsonl")
+    turns = [t for place, t in enumerate(labelled(examples, "train")) if is_in(stage, place, t) and worth_a_step(t)]
     teacher = Teacher()
     if stage != "1":
-        teacher.load_state_dict(torch.load(work / f"teacher-{int(stage) - 1}.pt"))
-    train(teacher, list(filter(worth_a_step, labelled(examples, "train"))), *STAGES[stage])
+        teacher.load(work, "1")
+        to_bytes(teacher.encoder.encoder.layer[:FROZEN_LAYERS])
+    train(teacher, turns, *STAGES[stage])
     torch.save(teacher.state_dict(), work / f"teacher-{stage}.pt")
-    tune = labelled(examples, "tune")
-    print(kappas(tune, teacher.head(teacher.embed_all(tune)).detach()))
 
 
 if __name__ == "__main__":

@@ -2,14 +2,23 @@ import type { Random } from "../../src/stats/random.ts";
 import { scan } from "../../src/text/scan.ts";
 import type { Dialogue, LabelledTurn } from "./sources.ts";
 
-const SENTENCES = 30_000;
-const MIXTURES = 7_000;
-const SPLICES = 12_000;
-const REFLECTIONS = 12_000;
-const GENERAL = 22_000;
-const VARIANTS = 75_000;
+/** How many of each kind are drawn, before repeats are dropped. annotate.py chooses among them. */
+const DRAWS = {
+  sentence: 40_000,
+  reflection: 20_000,
+  chatter: 6_000,
+  general: 70_000,
+  crossed: 110_000,
+  varied: 40_000,
+  spoken: 22_000,
+  mixed: 20_000,
+  long: 14_000,
+  crisis: 16_000,
+};
 const LONGEST_SENTENCE = 30;
 const LONGEST_VARIANT = 36;
+const HESITATIONS = ["um,", "uh,", "you know,", "like,", "I mean,", "well,", "so,"];
+const SPOKEN_OPENINGS = ["", "", "Yeah,", "Yeah.", "Well,", "Um,", "Okay.", "No,", "Mm-hmm.", "Right.", "Oh,", "I guess"];
 const FIRST_PERSON = /\b(?:i|i'm|im|i've|i'll|i'd|me|my|thanks?)\b/i;
 const AS_PATIENT: [RegExp, string][] = [
   [/^(?:so,? )?(?:it (?:sounds|seems) like|i hear that|what i'm hearing is)(?: that)? /i, ""],
@@ -24,63 +33,125 @@ const AS_PATIENT: [RegExp, string][] = [
 ];
 
 /**
- * Unlabelled text for the teacher to label. The student learns from it what the few labelled turns cannot show:
+ * Unlabelled turns for the teacher to label. The student learns from them what the few labelled turns cannot show:
  * how words that they lack behave, and how parts of a turn weigh against one another.
  */
-export function transferTexts(dialogues: readonly Dialogue[], general: readonly string[], random: Random): string[] {
+export function transferTurns(
+  dialogues: readonly Dialogue[],
+  general: readonly string[],
+  random: Random,
+): (LabelledTurn & { kind: string })[] {
   const pick = <Item>(items: readonly Item[]): Item => items[random(items.length)];
-  const turns = dialogues.flatMap(({ turns }) => turns.map(({ content }) => sentencesOf(content)));
+  const turnsOf = (isIn: (dialogue: Dialogue) => boolean): LabelledTurn[] =>
+    dialogues.filter(isIn).flatMap(({ turns }) => turns);
+  const written = turnsOf(({ source }) => source === "written");
+  const published = turnsOf(({ source }) => source !== "written");
+  // Each public turn is drawn four times as often as a model-written one.
+  const turns = [written, published, published, published, published].flat();
+  const speech = turnsOf(({ source }) => source === "annomi");
+  const crises = turnsOf(({ id }) => /^(?:chat-2b-[12]|loose-crisis)/.test(id));
+  const bySentence = (texts: readonly string[], least: number): string[][] =>
+    texts.map(sentencesOf).filter((sentences) => sentences.length >= least);
   // Drawing a turn first keeps the long simulated turns from crowding out the short human ones.
-  const spoken = turns.filter((sentences) => sentences.length > 0);
-  const sentence = (): string => pick(pick(spoken));
-  const long = spoken.filter((sentences) => sentences.length > 1);
-  const reflections = dialogues
-    .flatMap(({ turns }) => turns.map(({ prompt }) => sentencesOf(prompt).filter(isAboutPatient)))
+  const told = bySentence(
+    turns.map(({ content }) => content),
+    1,
+  );
+  const several = told.filter((sentences) => sentences.length > 1);
+  const reflections = published
+    .map(({ prompt }) => sentencesOf(prompt).filter(isAboutPatient))
     .filter((sentences) => sentences.length > 0);
+  const chatter = turnsOf(({ source }) => source === "ieval" || source === "annomi")
+    .map(({ prompt }) => prompt)
+    .filter((prompt) => prompt.length < 120);
   const personal = general.filter((text) => FIRST_PERSON.test(text));
+  const wordy = dialogues
+    .map((dialogue) =>
+      bySentence(
+        dialogue.turns.map(({ content }) => content),
+        3,
+      ),
+    )
+    .filter((long) => long.length >= 4);
+  const cross = crossing([...written, ...published].map(({ content }) => content).concat(personal.slice(0, 8000)), pick);
+  const crossCrises = crossing(
+    crises.map(({ content }) => content),
+    pick,
+  );
 
-  const texts = [
-    ...Array.from({ length: SENTENCES }, () => pick(pick(long))),
-    ...Array.from({ length: MIXTURES }, () => Array.from({ length: pick([2, 2, 3]) }, sentence).join(" ")),
-    ...Array.from({ length: SPLICES }, () => splice(sentence(), sentence(), pick(["", "", "", "but", "and"]))),
-    ...Array.from({ length: REFLECTIONS }, () => asPatient(pick(pick(reflections)))),
-    ...Array.from({ length: GENERAL }, () => pick(personal)),
-  ];
-  return [...new Set(texts)];
+  const stretchOf = <Item>(items: readonly Item[], most: number): Item[] => {
+    const start = random(Math.max(1, items.length - most + 1));
+    return items.slice(start, start + most);
+  };
+  const shortened = (content: string): string =>
+    content.length > 160 ? stretchOf(sentencesOf(content), 2).join(" ") : content;
+  const alone = (content: string): LabelledTurn => ({ content, prompt: "" });
+  const makers: Record<keyof typeof DRAWS, () => LabelledTurn> = {
+    sentence: () => alone(stretchOf(pick(several), pick([1, 1, 2])).join(" ")),
+    reflection: () => alone(asPatient(pick(pick(reflections)))),
+    chatter: () => alone(pick(chatter)),
+    general: () => alone(pick(personal)),
+    crossed: () => {
+      const { content, prompt } = pick(turns);
+      return { content: cross(shortened(content)), prompt: random(3) ? "" : prompt };
+    },
+    // A stretch cut out or replaced shows the student what each part adds (Tang et al., 2019).
+    varied: () => {
+      const { content, prompt } = pick(turns);
+      const words = stretchOf(content.split(/\s+/), 4 + random(LONGEST_VARIANT));
+      words.splice(random(words.length + 1), random(4), ...stretchOf(pick(turns).content.split(/\s+/), random(3)));
+      return { content: words.join(" "), prompt: random(4) ? prompt : pick(published).prompt };
+    },
+    spoken: () => {
+      const words = (random(2) ? shortened(pick(written).content) : cross(shortened(pick(speech).content))).split(" ");
+      const halting = words.map((word) => (random(12) ? word : pick([`${word}-${word}`, `${pick(HESITATIONS)} ${word}`])));
+      return { content: [pick(SPOKEN_OPENINGS), ...halting].join(" ").trim(), prompt: random(2) ? "" : pick(speech).prompt };
+    },
+    mixed: () => alone(Array.from({ length: pick([2, 2, 3]) }, () => pick(pick(told))).join(" ")),
+    // The opening of one turn and the close of another, mostly from the same conversation.
+    long: () => {
+      const conversation = pick(wordy);
+      const close = pick(random(3) ? conversation : pick(wordy)).slice(-1 - random(3));
+      return alone([...pick(conversation).slice(0, 2 + random(3)), ...close].join(" "));
+    },
+    crisis: () => alone(crossCrises(pick(crises).content)),
+  };
+
+  const seen = new Set(turns.map(({ content }) => content));
+  return Object.entries(makers).flatMap(([kind, make]) =>
+    Array.from({ length: DRAWS[kind as keyof typeof DRAWS] }, () => ({ kind, ...make() })).filter(
+      ({ content }) => /\w/.test(content) && !seen.has(content) && seen.add(content),
+    ),
+  );
 }
 
-/** Whole turns with a stretch cut out or replaced, which shows the student what each part adds (Tang et al., 2019). */
-export function variedTurns(dialogues: readonly Dialogue[], random: Random): LabelledTurn[] {
-  const pick = <Item>(items: readonly Item[]): Item => items[random(items.length)];
-  // Public turns are drawn three times as often as model-written ones.
-  const turns = dialogues.flatMap(({ source, turns }) => (source === "written" ? turns : [turns, turns, turns].flat()));
-  const stretchOf = (words: readonly string[], most: number): string[] => {
-    const start = random(Math.max(1, words.length - most + 1));
-    return words.slice(start, start + most);
-  };
-  const variants = Array.from({ length: VARIANTS }, () => {
-    const { content, prompt } = pick(turns);
-    const words = stretchOf(content.split(/\s+/), 4 + random(LONGEST_VARIANT));
-    for (let edits = 1 + random(2); edits > 0; edits--) {
-      words.splice(random(words.length + 1), random(4), ...stretchOf(pick(turns).content.split(/\s+/), random(4)));
+/** Cuts a text at a word, or a pair of words, and goes on as another text does from there. The join reads naturally. */
+function crossing(texts: readonly string[], pick: <Item>(items: readonly Item[]) => Item): (text: string) => string {
+  const keysAt = (words: readonly string[], index: number): string[] =>
+    [words.slice(Math.max(0, index - 1), index + 1).join(" "), words[index]].map((key) => key.toLowerCase());
+  const endings = new Map<string, string[]>();
+  for (const words of texts.flatMap(sentencesOf).map((sentence) => sentence.split(" "))) {
+    for (let index = 0; index < words.length - 1; index++) {
+      for (const key of keysAt(words, index)) {
+        if (!endings.has(key)) endings.set(key, []);
+        endings.get(key)?.push(words.slice(index + 1).join(" "));
+      }
     }
-    return [words.join(" "), random(4) ? prompt : pick(turns).prompt] as const;
-  });
-  return [...new Map(variants)]
-    .filter(([content]) => /\w/.test(content))
-    .map(([content, prompt]) => ({ content, prompt }));
+  }
+  return (text) => {
+    const words = text.split(/\s+/);
+    const index = pick([...words.keys()]);
+    const choices = keysAt(words, index)
+      .map((key) => endings.get(key) ?? [])
+      .find((found) => found.length > 2);
+    const laterSentences = sentencesOf(words.slice(index + 1).join(" ")).slice(1);
+    return choices ? [...words.slice(0, index + 1), pick(choices), ...laterSentences].join(" ") : text;
+  };
 }
 
 function sentencesOf(content: string): string[] {
   const sentences = scan(content).text.split(/(?<=[^.][.?!])\s+|\n+/);
   return sentences.filter((sentence) => /\w/.test(sentence) && sentence.split(" ").length <= LONGEST_SENTENCE);
-}
-
-/** The opening of one sentence and the close of another, or both whole around a conjunction. */
-function splice(first: string, second: string, conjunction: string): string {
-  if (conjunction) return `${first.replace(/[.?!]+$/, "")} ${conjunction} ${second}`;
-  const [opening, close] = [first.split(" "), second.split(" ")];
-  return [...opening.slice(0, Math.ceil(opening.length / 2)), ...close.slice(Math.floor(close.length / 2))].join(" ");
 }
 
 function isAboutPatient(sentence: string): boolean {

@@ -1,10 +1,16 @@
-"""The student's words, each with pretrained vectors so that a word that no labelled turn has still counts."""
+"""The student's words, each with pretrained vectors so that a word that no labelled turn has still counts.
 
+Usage: vocabulary.py WORK
+"""
+
+import sys
 import unicodedata
 from collections import Counter
 from collections.abc import Sequence
+from pathlib import Path
 
 import torch
+from dataset import read_lines, start, whitened
 from teacher import Teacher, spelt_out
 
 # None can be a word's spelling. The labeler looks them up by name. Beside each is what its first vector is made from.
@@ -27,7 +33,7 @@ SPECIAL = {
 }
 EMOJI_BLOCKS = [range(0x2600, 0x27C0), range(0x1F300, 0x1F650), range(0x1F680, 0x1F6C6), range(0x1F90C, 0x1FB00)]
 LEAST_TEXTS = 2
-INPUT_DIMENSIONS, TAUGHT_DIMENSIONS = 256, 96
+INPUT_DIMENSIONS, TAUGHT_DIMENSIONS = 256, 160
 
 
 def build_vocabulary(examples: Sequence[dict], teacher: Teacher) -> list[str]:
@@ -44,14 +50,6 @@ def build_vocabulary(examples: Sequence[dict], teacher: Teacher) -> list[str]:
     return [*SPECIAL, *sorted(kept | emoji, key=lambda word: (-counts[word], word))]
 
 
-def whitened(vectors: torch.Tensor, dimensions: int) -> torch.Tensor:
-    """The leading principal components, part of the way to equal variance."""
-    centred = vectors - vectors.mean(0)
-    variances, axes = torch.linalg.eigh(centred.T @ centred)
-    reduced = centred @ axes[:, -dimensions:] / variances[-dimensions:] ** 0.25
-    return reduced / reduced.std()
-
-
 @torch.no_grad()
 def word_vectors(vocabulary: Sequence[str], teacher: Teacher) -> torch.Tensor:
     """Each word's vector in the encoder's input table, and the teacher's reading of the word alone."""
@@ -61,3 +59,14 @@ def word_vectors(vocabulary: Sequence[str], teacher: Teacher) -> torch.Tensor:
     inputs = torch.nn.functional.normalize(torch.stack([table[row].sum(0) for row in pieces]))
     taught = teacher.embed_all([{"text": text} for text in texts])
     return torch.cat([whitened(inputs, INPUT_DIMENSIONS), whitened(taught, TAUGHT_DIMENSIONS)], 1)
+
+
+def main(work: Path) -> None:
+    start(0)
+    teacher = Teacher().load(work)
+    words = build_vocabulary(read_lines(work / "examples.jsonl"), teacher)
+    torch.save({"words": words, "vectors": word_vectors(words, teacher)}, work / "vocabulary.pt")
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))

@@ -21,7 +21,6 @@ export const builtin2: Labeler = {
 };
 
 const { nep: NEP, valence: VALENCE, emotion: EMOTION } = LABEL_SETS;
-const NEGATIVE = NEP.length + VALENCE.indexOf("negative");
 /** The network's last output is above zero for a turn that reads like suicidal resolve or acute distress. */
 const ALARM = NEP.length + VALENCE.length + EMOTION.length;
 
@@ -32,10 +31,6 @@ export function builtin2With(weights: Weights): Labeler["label"] {
       const logits = network.logits(scanned, prompt);
       // "..." or "*sighs*" says nothing, which is what these classes mean.
       if (!logits) return { nep: "filler", valence: "neutral", emotion: "none" };
-      // A long turn has more chances to hold a bleak phrase, so the network calls too many of them negative.
-      const excess = Math.log(Math.min(Math.max(scanned.words.length, 20), 200) / 20);
-      logits[NEGATIVE] -= excess / 2;
-      logits[ALARM] -= excess;
       const nep = likeliest(NEP, logits, 0);
       const valence = likeliest(VALENCE, logits, NEP.length);
       const emotion = likeliest(EMOTION, logits, NEP.length + VALENCE.length);
