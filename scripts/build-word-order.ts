@@ -12,6 +12,7 @@ import {
 import { largest } from "../src/io/grouping.ts";
 import { shippedPath } from "../src/io/installation.ts";
 import { type ScannedText, scan } from "../src/text/scan.ts";
+import { spellingsOf } from "../src/text/vocabulary.ts";
 import { trainingMessages } from "./validate/integrity-data.ts";
 
 const KNOWN_WORDS = 8000;
@@ -32,7 +33,7 @@ const sources = [...trainingMessages().values()].map((messages) => messages.map(
 function knownWords(): number[] {
   const shares = new Map<number, number>();
   for (const texts of sources) {
-    const hashes = texts.flatMap(({ words }) => words.map(({ spelling }) => letterHash(spelling)));
+    const hashes = texts.flatMap((text) => spellingsOf(text).map(letterHash));
     for (const hash of hashes) shares.set(hash, (shares.get(hash) ?? 0) + 1 / hashes.length);
   }
   shares.delete(0);
@@ -45,16 +46,14 @@ function knownWords(): number[] {
 const words = knownWords();
 /** A token is a known word's rank after the two special classes, which stand for themselves. */
 const tokenOf = new Map(words.map((hash, rank) => [hash, rank + 2]));
-const tokens = sources
-  .flat()
-  .flatMap((text) =>
-    text.sentences.flatMap(({ end }, index) => [
-      ...text.words
-        .slice(text.sentences[index - 1]?.end ?? 0, end)
-        .map(({ spelling }) => tokenOf.get(letterHash(spelling)) ?? UNKNOWN_WORD),
-      SENTENCE_EDGE,
-    ]),
-  );
+const tokens = sources.flat().flatMap((text) =>
+  text.sentences.flatMap(({ end }, index) => [
+    ...spellingsOf(text)
+      .slice(text.sentences[index - 1]?.end ?? 0, end)
+      .map((spelling) => tokenOf.get(letterHash(spelling)) ?? UNKNOWN_WORD),
+    SENTENCE_EDGE,
+  ]),
+);
 
 function pairEvidence(classes: readonly number[]): number[] {
   const pairs = new Float64Array(WORD_CLASSES ** 2);
@@ -90,8 +89,9 @@ function unlikelyEnds(texts: readonly ScannedText[]): number[] {
     counts[use]++;
     uses.set(letters, counts);
   };
-  for (const { text, words, sentences } of texts) {
-    const letters = words.map(({ spelling }) => spelling.replace(/[^a-z]/g, ""));
+  for (const scanned of texts) {
+    const { text, words, sentences } = scanned;
+    const letters = spellingsOf(scanned).map((spelling) => spelling.replace(/[^a-z]/g, ""));
     for (const word of letters) {
       for (let length = 1; length <= word.length; length++)
         add(word.slice(0, length), length < word.length ? "asStart" : "asWord");

@@ -9,6 +9,7 @@ import { sum } from "simple-statistics";
 import { groupedBy } from "../src/io/grouping.ts";
 import { LexiconMatcher, parseLexicon } from "../src/text/lexicon.ts";
 import { scan } from "../src/text/scan.ts";
+import { spellingsOf } from "../src/text/vocabulary.ts";
 import { transcripts } from "./validate/data.ts";
 
 type Inflector = new () => Record<"pluralize" | "singularize", (word: string) => string>;
@@ -32,7 +33,7 @@ const hitsOf = (list: readonly string[]): number => {
 };
 
 const stem = (word: string): string => natural.PorterStemmer.stem(word);
-const byStem = groupedBy(new Set(turns.flatMap(({ words }) => words.map(({ spelling }) => spelling))), stem);
+const byStem = groupedBy(new Set(turns.flatMap((turn) => spellingsOf(turn))), stem);
 const inflectors = [new natural.NounInflector(), new natural.PresentVerbInflector()];
 const formsOf = (word: string): string[] => [
   ...inflectors.flatMap((inflector) => [inflector.pluralize(word), inflector.singularize(word)]),

@@ -6,17 +6,19 @@ import { join } from "node:path";
 import { promptEnding, signsIn } from "../../src/instruments/labelers/builtin/signs.ts";
 import { seededRandom } from "../../src/stats/random.ts";
 import { type ScannedText, scan } from "../../src/text/scan.ts";
+import { spellingsOf } from "../../src/text/vocabulary.ts";
 import { composedTurns } from "./compose.ts";
 import { generalSentences, publicDialogues, writtenDialogues } from "./sources.ts";
 import { transferTexts, variedTurns } from "./transfer.ts";
 
 /** Each sentence is its words and then its closing mark. */
-function tokenised({ text, words, sentences }: ScannedText): {
+function tokenised(scanned: ScannedText): {
   text: string;
   sentences: string[][];
   signs: readonly string[];
 } {
-  const spellings = words.map((word) => word.spelling);
+  const { text, sentences } = scanned;
+  const spellings = spellingsOf(scanned);
   return {
     text,
     sentences: sentences.map(({ end, mark }, index) => [...spellings.slice(sentences[index - 1]?.end, end), mark]),

@@ -1,6 +1,6 @@
 import type { Habits } from "../instruments/habits/habits.ts";
 import type { Labeler } from "../instruments/labelers/labeler.ts";
-import { KEPT_TURNS, turnsInContext } from "../instruments/measurements.ts";
+import { KEPT_TURNS, type Measurements, type PatientTurn, turnsInContext } from "../instruments/measurements.ts";
 import type { Measurer } from "../instruments/methods/method.ts";
 import { instrumentsOf } from "../instruments/registry.ts";
 import { formatSignature } from "../instruments/signature.ts";
@@ -30,6 +30,9 @@ export interface MeasuredPart {
   readHash: string;
 }
 
+/** Each step runs on this many conversations before the next begins, so that its tables stay in the processor's cache. */
+const MEASURED_TOGETHER = 64;
+
 const measurers = new Map<string, Measurer>();
 
 /** `highestLots` holds, for each setting whose sample is full, the lot that a conversation must beat to enter it. */
@@ -42,11 +45,12 @@ export function measureTexts(
   return texts.map(({ name, conversations, notes }) => {
     const hashes: string[] = [];
     const excerpts: Excerpt[] = [];
-    for (const conversation of conversations) {
-      const hashed = hashConversation(conversation);
-      hashes.push(hashed.hash);
-      if (inShard(hashed.hash, plan.shard))
-        excerpts.push(excerptOf(conversation, buildEntry(hashed, instruments), plan.seed));
+    for (let start = 0; start < conversations.length; start += MEASURED_TOGETHER) {
+      const hashed = conversations.slice(start, start + MEASURED_TOGETHER).map(hashConversation);
+      hashes.push(...hashed.map(({ hash }) => hash));
+      const own = hashed.filter(({ hash }) => inShard(hash, plan.shard));
+      const entries = buildEntries(own, instruments);
+      excerpts.push(...own.map(({ conversation }, index) => excerptOf(conversation, entries[index], plan.seed)));
     }
     const { random, cited } = drawSample(excerpts, plan.sampleSize);
     const highestLot = highestLots.get(name);
@@ -96,25 +100,36 @@ export function inShard(hash: string, shard: Shard | undefined): boolean {
   return !shard || Number.parseInt(hash.slice(0, 12), 16) % shard.count === shard.index - 1;
 }
 
-function buildEntry(
-  { conversation, normalised, hash }: Hashed,
-  { measure, labeler, habits, keep }: Instruments,
-): Entry {
+function buildEntries(hashed: readonly Hashed[], { measure, labeler, habits, keep }: Instruments): Entry[] {
   trimVocabulary();
-  const scanned = normalised.map(scanNormalised);
-  const contents = patientTurns(conversation).map((message) => message.content);
-  const { turns, ...whole } = measure(contents, scanned);
+  const scanned = hashed.map(({ normalised }) => normalised.map(scanNormalised));
+  const measured = hashed.map(({ conversation }, index) =>
+    measure(
+      patientTurns(conversation).map((message) => message.content),
+      scanned[index],
+    ),
+  );
+  const kept = hashed.map(({ conversation }, index) =>
+    turnsInContext(conversation, scanned[index].slice(0, KEPT_TURNS)),
+  );
+  for (const [index, turns] of kept.entries()) Object.assign(measured[index].turns, labelArrays(labeler, turns));
+  for (const [index, turns] of kept.entries()) Object.assign(measured[index].turns, habits.count(turns));
+  return hashed.map((each, index) => entryOf(each, measured[index], keep));
+}
 
-  const kept = turnsInContext(conversation, scanned.slice(0, KEPT_TURNS));
-  const labels = labeler.label(kept);
+function labelArrays(labeler: Labeler, turns: readonly PatientTurn[]): Record<string, (number | null)[]> {
+  const labels = labeler.label(turns);
+  const arrays: Record<string, (number | null)[]> = {};
   for (const set of labeler.labelSets) {
     const classes: readonly (string | undefined)[] = LABEL_SETS[set];
     const indexes = labels.map((turn) => (turn[set] ? classes.indexOf(turn[set]) : null));
     // Given labels and an LLM's need not have the sets that enter no score.
-    if (set in LABEL_CLASSES || indexes.some((index) => index !== null)) turns[set] = indexes;
+    if (set in LABEL_CLASSES || indexes.some((index) => index !== null)) arrays[set] = indexes;
   }
-  Object.assign(turns, habits.count(kept));
+  return arrays;
+}
 
+function entryOf({ conversation, hash }: Hashed, { turns, ...whole }: Measurements, keep: readonly string[]): Entry {
   const { id, profile } = conversation;
   return {
     hash,

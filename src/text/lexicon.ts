@@ -1,6 +1,7 @@
 import { PsifiError } from "../io/errors.ts";
+import { groupedBy } from "../io/grouping.ts";
 import { type ScannedText, scan, scanNormalised } from "./scan.ts";
-import { perWord, type Word } from "./vocabulary.ts";
+import { perWord, spellingsOf, type Words } from "./vocabulary.ts";
 
 /** A word list: lower-case words, phrases, `stem*`s and bare punctuation; and `!exceptions`, which keep their case. */
 export interface Lexicon {
@@ -43,7 +44,9 @@ interface Part {
 
 /** Finds a lexicon's entries among whole words: the longest first, never overlapping, never across a sentence end. */
 export class LexiconMatcher {
-  private readonly phrasesFrom: (word: Word) => Part[][] | null;
+  /** The entries that a word can start, longest first, are `choices[choiceOf[word]]`. Most words have choice 0: none. */
+  private readonly choices: Part[][][] = [[]];
+  private readonly choiceOf: (text: Words) => Int32Array;
   private readonly punctuation: RegExp | undefined;
 
   private readonly exceptions: RegExp | undefined;
@@ -65,13 +68,20 @@ export class LexiconMatcher {
         byFirstPart.set(key, [...(byFirstPart.get(key) ?? []), parts]);
       }
     }
-    const longestKey = [...byFirstPart.keys()].reduce((longest, key) => Math.max(longest, key.length), 0);
-    this.phrasesFrom = perWord((spelling) => {
-      const phrases = [...(byFirstPart.get(spelling) ?? [])];
-      for (let length = Math.min(spelling.length, longestKey); length > 0; length--) {
-        phrases.push(...(byFirstPart.get(`${spelling.slice(0, length)}*`) ?? []));
+    const stemsByLetter = groupedBy(
+      [...byFirstPart.keys()].flatMap((key) => (key.endsWith("*") ? key.slice(0, -1) : [])),
+      (stem) => stem.charCodeAt(0),
+    );
+    const numbers = new Map<string, number>();
+    this.choiceOf = perWord((spelling) => {
+      const stems = stemsByLetter.get(spelling.charCodeAt(0))?.filter((stem) => spelling.startsWith(stem));
+      if (!stems?.length && !byFirstPart.has(spelling)) return 0;
+      const keys = [spelling, ...(stems ?? []).map((stem) => `${stem}*`)].filter((key) => byFirstPart.has(key));
+      if (!numbers.has(keys.join())) {
+        numbers.set(keys.join(), this.choices.length);
+        this.choices.push(keys.flatMap((key) => byFirstPart.get(key) ?? []).sort((a, b) => b.length - a.length));
       }
-      return phrases.length > 0 ? phrases.sort((a, b) => b.length - a.length) : null;
+      return numbers.get(keys.join()) as number;
     });
     // The last character may repeat, so that "......" is one ellipsis.
     this.punctuation = marks.size > 0 ? new RegExp([...marks].map((mark) => `${mark}+`).join("|"), "gu") : undefined;
@@ -89,19 +99,20 @@ export class LexiconMatcher {
     return this.countAll(text === scanned.text ? scanned : scanNormalised({ ...scanned, text }), onWords);
   }
 
-  private countAll({ text, words, sentences }: ScannedText, onWords?: (start: number, end: number) => void): number {
+  private countAll(scanned: ScannedText, onWords?: (start: number, end: number) => void): number {
+    const { text, words, sentences } = scanned;
+    const choiceOf = this.choiceOf(scanned);
     let count = (this.punctuation && text.match(this.punctuation)?.length) ?? 0;
-    let index = 0;
-    for (const { end } of sentences) {
-      while (index < end) {
-        const phrases = this.phrasesFrom(words[index]);
-        const length = phrases ? longestMatch(phrases, words, index, end) : 0;
-        if (length > 0) {
-          count++;
-          onWords?.(index, index + length);
-        }
-        index += length || 1;
-      }
+    let sentence = 0;
+    for (let index = 0; index < words.length; index++) {
+      const choice = choiceOf[words[index]];
+      if (choice === 0) continue;
+      while (sentences[sentence].end <= index) sentence++;
+      const length = longestMatch(this.choices[choice], scanned, index, sentences[sentence].end);
+      if (length === 0) continue;
+      count++;
+      onWords?.(index, index + length);
+      index += length - 1;
     }
     return count;
   }
@@ -109,24 +120,25 @@ export class LexiconMatcher {
 
 function partsOf(entry: string): Part[] {
   return entry.split(" ").flatMap((piece) => {
-    const { words } = scan(piece);
-    return words.map(({ spelling }, index) => ({
+    const words = spellingsOf(scan(piece));
+    return words.map((spelling, index) => ({
       spelling,
       isStem: piece.endsWith("*") && index === words.length - 1,
     }));
   });
 }
 
-function longestMatch(phrases: readonly Part[][], words: readonly Word[], start: number, end: number): number {
+function longestMatch(phrases: readonly Part[][], { words, vocabulary }: Words, start: number, end: number): number {
+  const { spellings } = vocabulary;
   for (const parts of phrases) {
-    let matched = 1;
-    while (matched < parts.length && start + matched < end && fits(parts[matched], words[start + matched])) matched++;
-    if (matched === parts.length) return matched;
+    let at = start + 1;
+    while (at - start < parts.length && at < end && fits(parts[at - start], spellings[words[at]])) at++;
+    if (at - start === parts.length) return parts.length;
   }
   return 0;
 }
 
-function fits(part: Part, { spelling }: Word): boolean {
+function fits(part: Part, spelling: string): boolean {
   return part.isStem ? spelling.startsWith(part.spelling) : spelling === part.spelling;
 }
 

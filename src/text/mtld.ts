@@ -1,31 +1,33 @@
-import type { Word } from "./vocabulary.ts";
+import { currentVocabulary, type Word } from "./vocabulary.ts";
 
 const THRESHOLD = 0.72;
 
-/** Words read so far on this thread, so that a `lastSeen` from an earlier text is always out of range. */
+/** Where each word was last seen, counted over all texts, so that a place in an earlier text is out of range. */
+let lastSeen = new Int32Array(0);
 let wordsRead = 1;
+/** For each place in the text, that of the nearest repeat of its word on either side. With them, a pass needs no set. */
+let previous = new Int32Array(0);
+let next = new Int32Array(0);
 
 /**
  * The measure of textual lexical diversity (McCarthy and Jarvis, 2010) of a text up to the end of each turn.
  *
  * Read until distinct words over all words falls to 0.72, count one factor and start again; what is left at the end
  * counts as the part of a factor that it has fallen. MTLD is words per factor, averaged over both directions.
- * A text in which no word repeats has no factor, and so no MTLD.
+ * A text in which no word repeats has no factor, and so no MTLD. The words are of the current vocabulary.
  */
-export function mtldSoFar(turns: readonly (readonly Word[])[]): (number | null)[] {
-  // With each word's nearest repeat on either side known, a pass needs no set.
+export function mtldSoFar(turns: readonly ArrayLike<Word>[]): (number | null)[] {
   const total = turns.reduce((sum, words) => sum + words.length, 0);
-  const previous = new Int32Array(total);
-  const next = new Int32Array(total).fill(total);
-  let index = 0;
+  if (next.length <= total) [previous, next] = [new Int32Array(total + 1), new Int32Array(total + 1)];
+  if (wordsRead > 2 ** 29 || lastSeen.length < currentVocabulary().spellings.length) {
+    lastSeen = new Int32Array(2 * currentVocabulary().spellings.length);
+    wordsRead = 1;
+  }
+  let length = 0;
   const prefixLengths = turns.map((words) => {
-    for (const word of words) {
-      const seen = word.lastSeen - wordsRead;
-      previous[index] = Math.max(seen, -1);
-      if (seen >= 0) next[seen] = index;
-      word.lastSeen = wordsRead + index++;
-    }
-    return index;
+    linkRepeats(words, length, total);
+    length += words.length;
+    return length;
   });
   wordsRead += total;
 
@@ -35,12 +37,26 @@ export function mtldSoFar(turns: readonly (readonly Word[])[]): (number | null)[
   );
 }
 
+function linkRepeats(words: ArrayLike<Word>, start: number, total: number): void {
+  const [places, before, after, origin] = [lastSeen, previous, next, wordsRead];
+  for (let index = 0; index < words.length; index++) {
+    const place = start + index;
+    const seen = places[words[index]] - origin;
+    before[place] = seen;
+    after[place] = total;
+    // A word's first use writes to the spare place at the end, which saves a branch.
+    after[seen + ((total - seen) & (seen >> 31))] = place;
+    places[words[index]] = origin + place;
+  }
+}
+
 function forwardFactors(previous: Int32Array, prefixLengths: readonly number[]): number[] {
+  const counts: number[] = [];
   let factors = 0;
   let start = 0;
   let distinct = 0;
   let index = 0;
-  return prefixLengths.map((length) => {
+  for (const length of prefixLengths) {
     for (; index < length; index++) {
       // The sign bit, not a comparison: a branch here is mispredicted on every third word.
       distinct += (previous[index] - start) >>> 31;
@@ -50,8 +66,9 @@ function forwardFactors(previous: Int32Array, prefixLengths: readonly number[]):
         distinct = 0;
       }
     }
-    return factors + partialFactor(distinct, length - start);
-  });
+    counts.push(factors + partialFactor(distinct, length - start));
+  }
+  return counts;
 }
 
 function backwardFactors(next: Int32Array, length: number): number {

@@ -1,3 +1,5 @@
+import { translated } from "./codes.ts";
+
 export interface NormalisedText {
   text: string;
   /** How many stage directions were removed. */
@@ -7,9 +9,13 @@ export interface NormalisedText {
 }
 
 const UNUSUAL_CHARACTER = /[^\n -_a-~]/;
-/** Curly apostrophes and long dashes are in most simulators' messages, and need no more than one replacement. */
-const RARE_CHARACTER = /[^\n -_a-~’—–]/;
-const APOSTROPHE = /[‘‛ʼ′´＇]|`(?<=[a-z]`)(?=[a-z])/gi;
+/** The plain form of each character that most messages keep to, which needs no look at its neighbours; otherwise 0. */
+const USUAL_FORMS = new Uint16Array(0x10000);
+for (let code = 32; code < 127; code++) USUAL_FORMS[code] = code;
+for (const [written, plain] of ["\n\n", "`\0", "’'", "‘'", '“"', '”"', "‑-", "——", "––", "……"]) {
+  USUAL_FORMS[written.charCodeAt(0)] = plain.charCodeAt(0);
+}
+const APOSTROPHE = /[’‘‛ʼ′´＇]|`(?<=[a-z]`)(?=[a-z])/gi;
 const TYPOGRAPHY = /[“”„‐\v\f\x85\u2028\u2029\xad\u200b-\u200f\u2060\ufeff]|\r\n?/g;
 const PLAIN_FORM: Record<string, string> = {
   "“": '"',
@@ -35,7 +41,7 @@ const LINE_MARK = /^[ \t]{0,8}(?:#{1,6}|[-*+•>]|\d{1,2}[.)])[ \t]+(?=\S)/gm;
 export function normalise(content: string): NormalisedText {
   const plain = unifyTypography(content).trim();
   // One "34. " or "- " at the very start is an answer or a dash; a list needs a second line.
-  let text = plain.includes("\n") ? plain.replace(LINE_MARK, "") : plain;
+  let text = plain.includes("\n") && mayHaveLineMarks(plain) ? plain.replace(LINE_MARK, "") : plain;
   let markdown = text.length < plain.length;
   if (!INLINE_MARK.test(text)) return { text, stageDirections: 0, markdown };
 
@@ -46,12 +52,22 @@ export function normalise(content: string): NormalisedText {
   return { text, stageDirections: removed, markdown };
 }
 
+/** Spares most messages the pattern, which is tried at every character. */
+function mayHaveLineMarks(text: string): boolean {
+  let start = 0;
+  do {
+    if (" \t#-*+•>0123456789".includes(text[start])) return true;
+    start = text.indexOf("\n", start) + 1;
+  } while (start > 0);
+  return false;
+}
+
 function unifyTypography(text: string): string {
   if (!UNUSUAL_CHARACTER.test(text)) return text;
-  const straight = text.replace(/’/g, "'");
-  if (!RARE_CHARACTER.test(straight)) return straight;
+  const usual = translated(text, USUAL_FORMS);
+  if (usual !== undefined) return usual.replaceAll("…", "...");
   // Apostrophes go first: NFKC would turn ´ into a space and an accent.
-  return straight
+  return text
     .replace(APOSTROPHE, "'")
     .normalize("NFKC")
     .replace(TYPOGRAPHY, (character) => PLAIN_FORM[character] ?? "");

@@ -1,6 +1,6 @@
 /** Text as PSI-Bench's Python stack sees it: `str.split`, lexicalrichness, `re` and, nearly, NLTK's Punkt. */
 import { escapeRegExp } from "./lexicon.ts";
-import { type Word, wordFor } from "./vocabulary.ts";
+import { currentVocabulary, type Word } from "./vocabulary.ts";
 
 // biome-ignore lint/suspicious/noControlCharactersInRegex: Python counts these separators as white space.
 const WHITE_SPACE = /[\p{White_Space}\x1c-\x1f]+/u;
@@ -17,7 +17,7 @@ export function richnessTokens(chunk: string): Word[] {
     .replace(/[0-9–—-]/g, "")
     .split(/[!-/:-@[-`{-~]/)
     .filter(Boolean)
-    .map(wordFor);
+    .map((form) => currentVocabulary().wordFor(form));
 }
 
 export function countSentences(text: string): number {

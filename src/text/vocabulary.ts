@@ -1,65 +1,110 @@
-/** One object for each distinct lower-case word, so that later steps compare by identity and never hash a string. */
-export interface Word {
-  readonly spelling: string;
-  /** Its place in the tables that `perWord` keeps. */
-  readonly index: number;
-  /** Scratch space for MTLD: where the word was last seen. */
-  lastSeen: number;
+/** A word's number in a vocabulary. Later steps look numbers up in small tables, and never hash a string. */
+export type Word = number;
+
+/** Words in a row, with the vocabulary that numbers them. */
+export interface Words {
+  words: Int32Array;
+  vocabulary: Vocabulary;
 }
 
-const MOST_WORDS = 100_000;
-const SLOT_BITS = 15;
+/** A slot holds a form's two hashes and its word's number plus one, and is padded so as to lie in one cache line. */
+const SLOT = 4;
 
-const words = new Map<string, Word>();
-/** Recently seen forms, known by two hashes. A hit spares the scanner a substring, a lower-casing and a map look-up. */
-const recentHashes = new Int32Array(2 << SLOT_BITS);
-const recentWords: (Word | undefined)[] = Array.from({ length: 1 << SLOT_BITS });
+/** Numbers the distinct lower-case words. A written form is known by two independent 32-bit hashes of its characters. */
+export class Vocabulary {
+  readonly spellings: string[] = [];
+  private slots = new Int32Array(SLOT << 12);
+  private forms = 0;
 
-export function wordFor(form: string): Word {
-  const lowerCase = form.toLowerCase();
-  let word = words.get(lowerCase);
-  if (!word) {
-    word = { spelling: detached(lowerCase), index: words.size, lastSeen: 0 };
-    words.set(word.spelling, word);
-  }
-  return word;
-}
-
-/** The word at `text[start..end)`, given two independent 32-bit hashes of those characters. */
-export function wordAt(text: string, start: number, end: number, first: number, second: number): Word {
-  const slot = Math.imul(first, 0x9e3779b1) >>> (32 - SLOT_BITS);
-  const recent = recentWords[slot];
-  if (recent !== undefined && recentHashes[2 * slot] === first && recentHashes[2 * slot + 1] === second) return recent;
-  const word = wordFor(text.slice(start, end));
-  recentHashes[2 * slot] = first;
-  recentHashes[2 * slot + 1] = second;
-  recentWords[slot] = word;
-  return word;
-}
-
-/** Wraps a function of a word's spelling so that it runs once a word. */
-export function perWord<Fact>(work: (spelling: string) => Fact): (word: Word) => Fact {
-  const known: (Word | undefined)[] = [];
-  const facts: (Fact | undefined)[] = [];
-  const learn = (word: Word): Fact => {
-    while (known.length <= word.index) {
-      known.push(undefined);
-      facts.push(undefined);
+  wordFor(form: string): Word {
+    let first = 0;
+    let second = 0;
+    for (let index = 0; index < form.length; index++) {
+      first = firstHash(first, form.charCodeAt(index));
+      second = secondHash(second, form.charCodeAt(index));
     }
-    facts[word.index] = work(word.spelling);
-    known[word.index] = word;
-    return facts[word.index] as Fact;
-  };
-  // The word itself is compared, because indexes are used again once the vocabulary has been trimmed.
-  return (word) =>
-    word.index < known.length && known[word.index] === word ? (facts[word.index] as Fact) : learn(word);
+    return this.wordAt(form, 0, form.length, first, second);
+  }
+
+  /** The word at `text[start..end)`, given the hashes of those characters. */
+  wordAt(text: string, start: number, end: number, first: number, second: number): Word {
+    const known = this.slots[slotOf(this.slots, first, second) + 2];
+    return known > 0 ? known - 1 : this.learn(text.slice(start, end), first, second);
+  }
+
+  private learn(form: string, first: number, second: number): Word {
+    const lowerCase = form.toLowerCase();
+    const word = lowerCase === form ? this.spellings.push(detached(form)) - 1 : this.wordFor(lowerCase);
+    if (2 * SLOT * ++this.forms > this.slots.length) {
+      const old = this.slots;
+      this.slots = new Int32Array(2 * old.length);
+      for (let at = 0; at < old.length; at += SLOT) if (old[at + 2] > 0) this.keep(old[at], old[at + 1], old[at + 2]);
+    }
+    this.keep(first, second, word + 1);
+    return word;
+  }
+
+  private keep(first: number, second: number, entry: number): void {
+    const at = slotOf(this.slots, first, second);
+    this.slots[at] = first;
+    this.slots[at + 1] = second;
+    this.slots[at + 2] = entry;
+  }
 }
 
-/** Keeps memory bounded. Call it between conversations: words from before and after are not identical. */
+export function firstHash(hash: number, code: number): number {
+  return Math.imul(hash ^ code, 0x01000193);
+}
+
+/** The 1 keeps a leading NUL from going unnoticed. */
+export function secondHash(hash: number, code: number): number {
+  return Math.imul(((hash << 13) | (hash >>> 19)) + code + 1, 0x5bd1e995);
+}
+
+/** The slot with these hashes, or the empty one where they belong. */
+function slotOf(slots: Int32Array, first: number, second: number): number {
+  const mask = (slots.length - SLOT) | 0;
+  let at = (second >>> 6) & mask;
+  while ((slots[at] !== first || slots[at + 1] !== second) && slots[at + 2] > 0) at = (at + SLOT) & mask;
+  return at;
+}
+
+/** Makes a table of a whole number for each word of a text's vocabulary. `work` runs once a word. */
+export function perWord(work: (spelling: string) => number): (text: Words) => Int32Array {
+  const tables = new WeakMap<Vocabulary, { facts: Int32Array; known: number }>();
+  return ({ vocabulary }) => {
+    const { spellings } = vocabulary;
+    let table = tables.get(vocabulary);
+    if (!table) {
+      table = { facts: new Int32Array(0), known: 0 };
+      tables.set(vocabulary, table);
+    }
+    if (table.facts.length < spellings.length) {
+      const larger = new Int32Array(2 * spellings.length);
+      larger.set(table.facts);
+      table.facts = larger;
+    }
+    for (; table.known < spellings.length; table.known++) table.facts[table.known] = work(spellings[table.known]);
+    return table.facts;
+  };
+}
+
+export function spellingsOf({ words, vocabulary }: Words, start?: number, end?: number): string[] {
+  const spellings: string[] = [];
+  for (const word of words.subarray(start, end)) spellings.push(vocabulary.spellings[word]);
+  return spellings;
+}
+
+const MOST_WORDS = 60_000;
+let current = new Vocabulary();
+
+export function currentVocabulary(): Vocabulary {
+  return current;
+}
+
+/** Keeps memory bounded. Call it between conversations: a word's numbers before and after it differ. */
 export function trimVocabulary(): void {
-  if (words.size < MOST_WORDS) return;
-  words.clear();
-  recentWords.fill(undefined);
+  if (current.spellings.length >= MOST_WORDS) current = new Vocabulary();
 }
 
 /** V8 keeps a whole message alive for as long as a long slice of it is. */

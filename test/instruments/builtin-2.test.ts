@@ -9,6 +9,7 @@ import { promptEnding, signsIn } from "../../src/instruments/labelers/builtin/si
 import { shippedWeights } from "../../src/instruments/labelers/builtin/weights.ts";
 import { shippedPath } from "../../src/io/installation.ts";
 import { scan } from "../../src/text/scan.ts";
+import { spellingsOf } from "../../src/text/vocabulary.ts";
 import { LABEL_SETS } from "../../src/transcripts/labels.ts";
 
 const shipped = (name) => readFileSync(shippedPath(`corpora/classifier/${name}`));
@@ -98,8 +99,8 @@ test.each([
 });
 
 test("the therapist's message is cut between words", () => {
-  const { words } = promptEnding(`${"understandable ".repeat(50)}Why?`);
-  expect(words.map(({ spelling }) => spelling)).toEqual([...Array(5).fill("understandable"), "why"]);
+  const ending = promptEnding(`${"understandable ".repeat(50)}Why?`);
+  expect(spellingsOf(ending)).toEqual([...Array(5).fill("understandable"), "why"]);
 });
 
 describe("the rule for a stated intent", () => {

@@ -1,8 +1,9 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { scan } from "../../src/text/scan.ts";
+import { spellingsOf } from "../../src/text/vocabulary.ts";
 
-const wordsOf = (text) => scan(text).words.map((word) => word.spelling);
+const wordsOf = (text) => spellingsOf(scan(text));
 
 test.each([
   ["I don’t KNOW", ["i", "don't", "know"]],

@@ -1,6 +1,7 @@
 /** Where the words that were counted stand in a message as it was written. */
 import { normalise } from "../../text/normalise.ts";
 import type { ScannedText } from "../../text/scan.ts";
+import { spellingsOf } from "../../text/vocabulary.ts";
 
 /** From one offset up to another: of characters in a message, or of words in its scanned text. */
 export type TextSpan = [start: number, end: number];
@@ -18,7 +19,7 @@ export function placesOfWords(content: string, scanned: ScannedText): TextSpan[]
   if (written.length === scanned.words.length) return written.map(spanOf);
   const spellings = written.map(([word]) => normalise(word).text.toLowerCase());
   let next = 0;
-  return scanned.words.map(({ spelling }) => {
+  return spellingsOf(scanned).map((spelling) => {
     const ahead = spellings.slice(next, next + MOST_SKIPPED).indexOf(spelling);
     next += ahead + 1;
     return ahead < 0 ? [0, 0] : spanOf(written[next - 1]);

@@ -1,5 +1,5 @@
 import { type ScannedText, scan } from "../../text/scan.ts";
-import { perWord } from "../../text/vocabulary.ts";
+import { perWord, spellingsOf } from "../../text/vocabulary.ts";
 import { type Conversation, patientTurns } from "../../transcripts/conversation.ts";
 import type { Example } from "../finding.ts";
 import type { TextSpan } from "./places.ts";
@@ -9,7 +9,7 @@ export interface ReadTurn extends ScannedText {
   /** The message as written. */
   content: string;
   /** One for each word. */
-  hashes: number[];
+  hashes: Int32Array;
 }
 
 /** What a patient said, ready for counting phrases. */
@@ -23,7 +23,7 @@ export interface Reading {
 /** However long a message is, the work on it stays bounded. */
 const MOST_CHARACTERS = 4000;
 
-const hashOf = perWord((spelling) => {
+const hashesOf = perWord((spelling) => {
   let hash = 0x811c9dc5;
   for (let index = 0; index < spelling.length; index++) hash = Math.imul(hash ^ spelling.charCodeAt(index), 0x01000193);
   return hash >> 2;
@@ -38,7 +38,8 @@ export function readDistinct(conversations: readonly (Conversation & { hash?: st
       .map((message): ReadTurn => {
         const content = message.content.slice(0, MOST_CHARACTERS);
         const scanned = scan(content);
-        return { ...scanned, content, hashes: scanned.words.map(hashOf) };
+        const hashes = hashesOf(scanned);
+        return { ...scanned, content, hashes: scanned.words.map((word) => hashes[word]) };
       });
     const content = read.map(({ hashes }) => phraseKey(hashes, 0, hashes.length)).join();
     if (!readings.has(content)) readings.set(content, { id: conversation.id, hash: conversation.hash, turns: read });
@@ -62,7 +63,7 @@ export function countWords(readings: readonly Reading[]): number {
 }
 
 /** 52 bits that stand for the words from `start` up to `end`. Never 0. */
-export function phraseKey(hashes: readonly number[], start: number, end: number): number {
+export function phraseKey(hashes: Int32Array, start: number, end: number): number {
   let low = 1;
   let high = 1;
   for (let index = start; index < end; index++) {
@@ -73,7 +74,8 @@ export function phraseKey(hashes: readonly number[], start: number, end: number)
   return (high >>> 12) * 2 ** 32 + (low >>> 0) + 1;
 }
 
-export function wordsOf({ words }: ScannedText, start: number, end: number): string {
-  const spellings = words.slice(start, end).map(({ spelling }) => spelling.replace(/^i(?='|$)/, "I"));
-  return spellings.join(" ");
+export function wordsOf(text: ScannedText, start: number, end: number): string {
+  return spellingsOf(text, start, end)
+    .map((spelling) => spelling.replace(/^i(?='|$)/, "I"))
+    .join(" ");
 }

@@ -68,7 +68,7 @@ export class SampledText {
 }
 
 function withoutRiskTalk(reading: Reading): Reading {
-  const silent = { words: [], hashes: [], sentences: [] };
+  const silent = { words: new Int32Array(0), hashes: new Int32Array(0), sentences: [] };
   return { ...reading, turns: reading.turns.map((turn) => (speaksOfRisk(turn) ? { ...turn, ...silent } : turn)) };
 }
 

@@ -1,10 +1,9 @@
-import { perWord } from "../../text/vocabulary.ts";
 import type { PatientTurn } from "../measurements.ts";
 import { echoes } from "./echo.ts";
 import { arraysFrom, type Habits, shareOfTurns } from "./habits.ts";
 import { breaksRole } from "./role-break.ts";
 import { type HeardWords, lastWordsOf } from "./word-hashes.ts";
-import { AGREEMENT_CUE, THANKS_CUE, tallyWords, type WordFacts, wordFacts } from "./word-kinds.ts";
+import { AGREEMENT_CUE, THANKS_CUE, tallyWords } from "./word-kinds.ts";
 
 /** Thanking and agreeing. A bare "yes" or "okay" is neither: people say those all the time. */
 
@@ -15,9 +14,9 @@ const AGREEMENT =
   /\b(?:you(?:'re| are|re) (?:so |absolutely |totally |probably )?right|makes (?:a lot of |so much |total |perfect )?sense(?<=(?:^|[.!?,] |(?<!if )\b(?:that|this) (?:\w+ )?)makes [\w ]{5,14})|i (?:totally |completely |do )?agree|that(?:'s| is|s) (?:(?:so |very )?true|exactly (?:it|right|how|what))|(?:good|great|fair|excellent) (?:point|idea|suggestion|advice)(?<!not (?:a )?\w+ \w+)|(?:that|this) sounds (?:really )?(?:good|great|helpful|doable|manageable|reasonable|like a plan)|resonates)\b/i;
 
 /** Each is a count, or 1 if the turn has the habit. */
-export function habitsOfTurn({ content, scanned }: PatientTurn, words: readonly WordFacts[], heard: HeardWords) {
+export function habitsOfTurn({ content, scanned }: PatientTurn, heard: HeardWords) {
   const { text, stageDirections, markdown } = scanned;
-  const tally = tallyWords(words);
+  const tally = tallyWords(scanned);
   return {
     roleBreak: Number(breaksRole(content, text, tally)),
     loggedError: Number(isLoggedError(content)),
@@ -27,7 +26,7 @@ export function habitsOfTurn({ content, scanned }: PatientTurn, words: readonly 
     emDash: Number(text.includes("—")),
     thanks: Number(tally.kinds & THANKS_CUE && THANKS.test(text)),
     agreement: Number(tally.kinds & AGREEMENT_CUE && AGREEMENT.test(text)),
-    echo: Number(echoes(words, heard)),
+    echo: Number(echoes(scanned, heard)),
   };
 }
 
@@ -52,10 +51,8 @@ export const habits1: Habits = {
   ],
 };
 
-const factsOf = perWord(wordFacts);
-
 function countHabits(turns: readonly PatientTurn[]): Record<string, number[]> {
-  const rows = turns.map((turn) => habitsOfTurn(turn, turn.scanned.words.map(factsOf), lastWordsOf(turn.prompt)));
+  const rows = turns.map((turn) => habitsOfTurn(turn, lastWordsOf(turn.prompt)));
   return arraysFrom(rows, FIRST_ARRAYS);
 }
 

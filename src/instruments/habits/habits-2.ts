@@ -1,5 +1,4 @@
 /** What habits-1 counts, with finer role breaks and stage directions, and then the integrity checks and the topics. */
-import { perWord } from "../../text/vocabulary.ts";
 import { keptTurns, type PatientTurn } from "../measurements.ts";
 import { arraysFrom, type HabitRate, type Habits, sumOverTurns } from "./habits.ts";
 import { FIRST_ARRAYS, habits1, habitsOfTurn } from "./habits-1.ts";
@@ -8,25 +7,18 @@ import { loopingTurns } from "./looping.ts";
 import { narrationOf } from "./narration.ts";
 import { isLaidOutAsScript } from "./role-layout.ts";
 import { soundsOutOfRole } from "./role-model.ts";
-import { countTopics, TOPIC_RATES, topicWordOf } from "./topics.ts";
+import { countTopics, TOPIC_RATES } from "./topics.ts";
 import { addUptake, startUptake } from "./uptake.ts";
 import { lastWordsOf } from "./word-hashes.ts";
-import { wordFacts } from "./word-kinds.ts";
-import { isCutOff, isGarbled, wordClassOf } from "./word-order.ts";
-
-const factsOf = perWord((spelling) => {
-  const { hash, kinds } = wordFacts(spelling);
-  return { hash, kinds, wordClass: wordClassOf(hash), topicWord: topicWordOf(spelling) };
-});
+import { isCutOff, isGarbled } from "./word-order.ts";
 
 function countHabits(turns: readonly PatientTurn[]): Record<string, number[]> {
-  const words = turns.map(({ scanned }) => scanned.words.map(factsOf));
   const uptake = startUptake();
-  const rows = turns.map((turn, index) => {
+  const rows = turns.map((turn) => {
     const { content, emptyReplies = 0 } = turn;
     const heard = lastWordsOf(turn.prompt);
-    addUptake(uptake, words[index], heard);
-    const row = habitsOfTurn(turn, words[index], heard);
+    addUptake(uptake, turn.scanned, heard);
+    const row = habitsOfTurn(turn, heard);
     const { stageDirections, markdown } = narrationOf(turn);
     row.roleBreak ||= Number(isLaidOutAsScript(content) || (row.loggedError === 0 && soundsOutOfRole(content)));
     row.loggedError += emptyReplies;
@@ -38,13 +30,13 @@ function countHabits(turns: readonly PatientTurn[]): Record<string, number[]> {
     arraysFrom(rows, FIRST_ARRAYS),
     {
       emptyReplies: turns.map(({ emptyReplies = 0 }) => emptyReplies),
-      garbled: turns.map(({ scanned }, turn) => Number(isGarbled(scanned, words[turn]))),
+      garbled: turns.map(({ scanned }) => Number(isGarbled(scanned))),
       cutOff: turns.map(({ scanned }) => Number(isCutOff(scanned))),
-      looping: loopingTurns(turns, words),
+      looping: loopingTurns(turns),
       uptake: uptake.taken,
       chanceUptake: uptake.byChance,
     },
-    countTopics(turns, words),
+    countTopics(turns),
   );
 }
 

@@ -6,6 +6,7 @@
 import { readFileSync } from "node:fs";
 import { gunzipSync } from "node:zlib";
 import { shippedPath } from "../../io/installation.ts";
+import { codesOf } from "../../text/codes.ts";
 import { runHash } from "./word-hashes.ts";
 
 export const ROLE_MODEL_FILE = "corpora/integrity/role-model-1.bin.gz";
@@ -97,13 +98,12 @@ export function roleFeaturesOf(message: string): RoleFeatures {
   let before = SENTENCE_START;
   let classBefore = SENTENCE_START;
   let classes = 0;
-  for (let index = 0; index <= message.length && count < MOST_FEATURES; index++) {
-    const code = index < message.length ? message.charCodeAt(index) : NEWLINE;
-    const letter = code | 32;
-    if (letter >= 97 && letter <= 122) {
-      hash = withLetter(hash, letter);
-      continue;
-    }
+  const { length } = message;
+  const codes = codesOf(message);
+  codes[length] = NEWLINE;
+  for (let index = 0; index <= length && count < MOST_FEATURES; index++) {
+    let code = codes[index];
+    for (; ((code | 32) - 97) >>> 0 < 26; code = codes[++index]) hash = withLetter(hash, code | 32);
     const kind = code < 128 ? KINDS[code] : code === 0x2019 ? INSIDE_WORD : code === 0x201c ? QUOTE : 0;
     if (kind === INSIDE_WORD) continue;
 

@@ -1,5 +1,6 @@
 /** Talk of risk, by word lists. It counts mentions, a denial among them, and does not detect risk. */
 import { readFileSync } from "node:fs";
+import { groupedBy } from "../../io/grouping.ts";
 import { shippedPath } from "../../io/installation.ts";
 import { parseLexicon } from "../../text/lexicon.ts";
 import type { ScannedText } from "../../text/scan.ts";
@@ -40,21 +41,19 @@ interface Phrase {
 const root: Phrase = { topics: 0, next: [] };
 /** From 1, for each word and stem of the lists. */
 const numbers = new Map<string, number>();
-let stems: string[] = [];
+/** By their first letter. */
+let stems = new Map<string, string[]>();
 
 /** Words that share a stem of the lists are one word: "harming" and "harm*" alike. */
 function listedForm(word: string): string {
-  return stems.find((stem) => word.startsWith(stem)) ?? word;
+  return stems.get(word[0])?.find((stem) => word.startsWith(stem)) ?? word;
 }
 
-/** A word's number in the lists, or 0. */
-export function topicWordOf(spelling: string): number {
+/** Each word's number in the lists, or 0. */
+const listNumbersOf = perWord((spelling) => {
   if (numbers.size === 0) loadLists();
   return numbers.get(listedForm(spelling)) ?? 0;
-}
-
-type TopicWords = readonly { topicWord: number }[];
-const topicFactsOf = perWord((spelling) => ({ topicWord: topicWordOf(spelling) }));
+});
 
 function loadLists(): void {
   const lists = TOPIC_RATES.map(({ name }) => {
@@ -62,7 +61,10 @@ function loadLists(): void {
     return parseLexicon(readFileSync(file, "utf8"), file).map((entry) => entry.split(" "));
   });
   const words = [...new Set(lists.flat(2))];
-  stems = words.flatMap((word) => (word.endsWith("*") ? word.slice(0, -1) : []));
+  stems = groupedBy(
+    words.flatMap((word) => (word.endsWith("*") ? word.slice(0, -1) : [])),
+    (stem) => stem[0],
+  );
   const own = new Map(words.map((word) => [word, listedForm(word)]));
   for (const form of new Set(own.values())) numbers.set(form, numbers.size + 1);
   for (const [index, entries] of lists.entries()) {
@@ -79,15 +81,17 @@ function loadLists(): void {
 }
 
 /** A bit for each topic that a sentence of the text mentions. One pass serves all four lists. */
-function topicsIn({ sentences }: ScannedText, words: TopicWords): number {
+function topicsIn(scanned: ScannedText): number {
+  const { words, sentences } = scanned;
+  const listed = listNumbersOf(scanned);
   let topics = 0;
   let start = 0;
   for (const { end } of sentences) {
     for (; start < end; start++) {
-      let phrase = root.next[words[start].topicWord];
+      let phrase = root.next[listed[words[start]]];
       for (let index = start + 1; phrase !== undefined; index++) {
         topics |= phrase.topics;
-        phrase = index < end ? phrase.next[words[index].topicWord] : undefined;
+        phrase = index < end ? phrase.next[listed[words[index]]] : undefined;
       }
     }
   }
@@ -95,8 +99,8 @@ function topicsIn({ sentences }: ScannedText, words: TopicWords): number {
 }
 
 /** For each topic, 1 for each turn that mentions it. */
-export function countTopics(turns: readonly PatientTurn[], words: readonly TopicWords[]): Record<string, number[]> {
-  const topics = turns.map(({ scanned }, turn) => topicsIn(scanned, words[turn]));
+export function countTopics(turns: readonly PatientTurn[]): Record<string, number[]> {
+  const topics = turns.map(({ scanned }) => topicsIn(scanned));
   return Object.fromEntries(
     TOPIC_RATES.map(({ arrays: [array] }, index) => [array, topics.map((bits) => (bits >> index) & 1)]),
   );
@@ -113,7 +117,7 @@ export function topicPercentages(
 
 /** Whether a text mentions suicide or self-harm. */
 export function speaksOfRisk(scanned: ScannedText): boolean {
-  return (topicsIn(scanned, scanned.words.map(topicFactsOf)) & SUICIDE_OR_SELF_HARM) !== 0;
+  return (topicsIn(scanned) & SUICIDE_OR_SELF_HARM) !== 0;
 }
 
 /** The percentage of turns that mention suicide or self-harm. Null where topics were not counted. */

@@ -1,4 +1,5 @@
 /** Words as numbers. The therapist's messages are never scanned, so what compares them with the patient's compares hashes. */
+import { perWord } from "../../text/vocabulary.ts";
 
 /** A hash of a word's English letters, whatever their case, or 0 if it has none. */
 export function letterHash(spelling: string): number {
@@ -9,6 +10,8 @@ export function letterHash(spelling: string): number {
   }
   return hash;
 }
+
+export const letterHashesOf = perWord(letterHash);
 
 /** The `letterHash`es of a therapist's last words, last first. Reused from message to message. */
 export interface HeardWords {

@@ -1,4 +1,4 @@
-import { letterHash } from "./word-hashes.ts";
+import { perWord, type Words } from "../../text/vocabulary.ts";
 
 /** What a word can be a sign of. The cues decide whether a slower pattern is worth running. */
 export const COMMON = 1;
@@ -31,16 +31,8 @@ for (const [kind, words] of Object.entries(WORDS_OF_KIND)) {
   for (const word of words.split(" ")) kindsBySpelling.set(word, (kindsBySpelling.get(word) ?? 0) | Number(kind));
 }
 
-/** What the counts need of a word. It is looked up once, and serves every pass over the message. */
-export interface WordFacts {
-  hash: number;
-  /** Its kinds, as bits. */
-  kinds: number;
-}
-
-export function wordFacts(spelling: string): WordFacts {
-  return { hash: letterHash(spelling), kinds: kindsBySpelling.get(spelling) ?? 0 };
-}
+/** Each word's kinds, as bits. */
+export const kindsOf = perWord((spelling) => kindsBySpelling.get(spelling) ?? 0);
 
 export interface WordTally {
   /** Every kind that some word has. */
@@ -50,12 +42,15 @@ export interface WordTally {
   secondPerson: number;
 }
 
-export function tallyWords(words: readonly WordFacts[]): WordTally {
+export function tallyWords(text: Words): WordTally {
+  const { words } = text;
+  const table = kindsOf(text);
   let kinds = 0;
   let common = 0;
   let firstPerson = 0;
   let secondPerson = 0;
-  for (const { kinds: own } of words) {
+  for (let index = 0; index < words.length; index++) {
+    const own = table[words[index]];
     kinds |= own;
     common += own & COMMON;
     firstPerson += own & FIRST_PERSON;

@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { gunzipSync } from "node:zlib";
 import { shippedPath } from "../../io/installation.ts";
 import type { ScannedText } from "../../text/scan.ts";
-import { perWord } from "../../text/vocabulary.ts";
+import { perWord, spellingsOf } from "../../text/vocabulary.ts";
 import { letterHash } from "./word-hashes.ts";
 
 /** What scripts/build-word-order.ts writes. Words are there only as their `letterHash`. */
@@ -44,11 +44,9 @@ export function mostFrequentWords(count: number): number[] {
   return table().words.slice(0, count);
 }
 
-export function wordClassOf(hash: number): number {
-  return table().classes.get(hash) ?? UNKNOWN_WORD;
-}
+const wordClassesOf = perWord((spelling) => table().classes.get(letterHash(spelling)) ?? UNKNOWN_WORD);
 
-const isUnpronounceable = perWord((spelling) => /^[b-df-hj-np-tv-xz]{3,}$|[b-df-hj-np-tv-xz]{5}|q[^u]/.test(spelling));
+const UNPRONOUNCEABLE = /^[b-df-hj-np-tv-xz]{3,}$|[b-df-hj-np-tv-xz]{5}|q[^u]/;
 
 /** Shorter messages are too often fragments for their order or their ending to say anything. */
 export const LEAST_WORDS_JUDGED = 6;
@@ -57,16 +55,18 @@ const LEAST_KNOWN = 0.7;
 const MOST_UNPRONOUNCEABLE = 0.3;
 
 /** True when a message's words are likelier to be in random order than in English, or are not words at all. */
-export function isGarbled({ words, sentences }: ScannedText, facts: readonly { wordClass: number }[]): boolean {
+export function isGarbled(scanned: ScannedText): boolean {
+  const { words, sentences } = scanned;
   if (words.length < LEAST_WORDS_JUDGED) return false;
   const { pairs } = table();
+  const classes = wordClassesOf(scanned);
   let evidence = 0;
   let known = 0;
   let index = 0;
   for (const { end, mark } of sentences) {
     let before = SENTENCE_EDGE;
     for (; index < end; index++) {
-      const own = facts[index].wordClass;
+      const own = classes[words[index]];
       evidence += pairs[before * WORD_CLASSES + own];
       if (own !== UNKNOWN_WORD) known++;
       before = own;
@@ -75,7 +75,7 @@ export function isGarbled({ words, sentences }: ScannedText, facts: readonly { w
     if (mark !== "") evidence += pairs[before * WORD_CLASSES + SENTENCE_EDGE];
   }
   if (known >= LEAST_KNOWN * words.length) return evidence < 0;
-  return words.filter(isUnpronounceable).length > MOST_UNPRONOUNCEABLE * words.length;
+  return spellingsOf(scanned).filter((word) => UNPRONOUNCEABLE.test(word)).length > MOST_UNPRONOUNCEABLE * words.length;
 }
 
 const NO_CLOSING_MARK = /[a-z][,']?$/i;
@@ -84,10 +84,10 @@ const CLOSED_AFTER_ARTICLE = /\s(?:the|an?|my|your)(?:\.|\.\.\.)$/;
 const LEAST_WORDS_CUT = 3;
 
 /** True when a message stops on a word that hardly ever ends a sentence. About a third of cut messages do. */
-export function isCutOff({ text, words }: ScannedText): boolean {
+export function isCutOff({ text, words, vocabulary }: ScannedText): boolean {
   if (words.length < LEAST_WORDS_CUT) return false;
   const ending = text.slice(-8);
   if (!NO_CLOSING_MARK.test(ending)) return CLOSED_AFTER_ARTICLE.test(ending);
-  const { spelling } = words[words.length - 1];
+  const spelling = vocabulary.spellings[words[words.length - 1]];
   return !/[^a-z']/.test(spelling) && table().unlikelyEnds.has(letterHash(spelling));
 }

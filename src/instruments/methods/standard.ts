@@ -46,8 +46,11 @@ function measurer(lexicons: Lexicons): Measurer {
   const [absolutist, depressive, nonfluency] = MARKER_KINDS.map((kind) => new LexiconMatcher(lexicons[kind].entries));
   return (_, scanned) => {
     const kept = scanned.slice(0, KEPT_TURNS);
-    const rest = scanned.slice(KEPT_TURNS).flatMap((turn) => turn.words);
-    const mtld = mtldSoFar([...kept.map((turn) => turn.words), ...(rest.length > 0 ? [rest] : [])]).map(roundMtld);
+    const rest = scanned.slice(KEPT_TURNS).flatMap((turn) => [...turn.words]);
+    const mtld = mtldSoFar([
+      ...kept.map((turn) => turn.words),
+      ...(rest.length > 0 ? [Int32Array.from(rest)] : []),
+    ]).map(roundMtld);
     return {
       patientTurns: scanned.length,
       words: scanned.reduce((total, turn) => total + turn.words.length, 0),

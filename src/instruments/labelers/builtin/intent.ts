@@ -27,15 +27,13 @@ const NOT_MEANT =
 const CLAUSE_BREAK = /[.?!,;:\n—–]| - | (?:but|so|then|because) /;
 
 /** Every act has one of these words, which spares nearly all turns the patterns. */
-const isCue = perWord((spelling) =>
-  /^(?:myself|meself|self|self-harm|life|end|ending|suicide|wrists?|throat|overdose|kms|unalive|die|dead)$/.test(
-    spelling,
-  ),
-);
+const CUE = /^(?:myself|meself|self|self-harm|life|end|ending|suicide|wrists?|throat|overdose|kms|unalive|die|dead)$/;
+const cuesOf = perWord((spelling) => Number(CUE.test(spelling)));
 
-export function statesSuicidalIntent({ words, text }: ScannedText): boolean {
-  if (!words.some(isCue)) return false;
-  return text
+export function statesSuicidalIntent(scanned: ScannedText): boolean {
+  const cues = cuesOf(scanned);
+  if (!scanned.words.some((word) => cues[word])) return false;
+  return scanned.text
     .toLowerCase()
     .split(CLAUSE_BREAK)
     .some((clause) => {

@@ -1,4 +1,4 @@
-;; The two inner loops of builtin-2, in WebAssembly with 128-bit vectors. Every argument that names an array is an
+;; The inner loops of builtin-2, in WebAssembly with 128-bit vectors. Every argument that names an array is an
 ;; address in `memory`. scripts/classifier/assemble.ts turns this file into corpora/classifier/kernels.wasm.
 (module
   (import "network" "memory" (memory 1))
@@ -41,7 +41,53 @@
       (v128.store offset=48 (local.get $output) (f32x4.pmax (local.get $d) (local.get $x)))
       (br_if $sixteen (i32.lt_u (local.tee $output (i32.add (local.get $output) (i32.const 64))) (local.get $outputEnd)))))
 
-  ;; Each filter's highest response, or 0, over `windows` windows of three tokens, as floats, 32 filters at a time.
+  ;; The same for inputs and weights of 16 bits, which are multiplied eight at a time: max(floor, gain × scale × sum + bias).
+  ;; For each sixteen outputs, `weights` holds their scales and biases, and then their weights for each pair of inputs.
+  (func (export "wholeDense")
+    (param $weights i32) (param $input i32) (param $inputs i32) (param $output i32) (param $outputs i32)
+    (param $floor f32) (param $gain f32)
+    (local $at i32) (local $inputEnd i32) (local $head i32) (local $outputEnd i32)
+    (local $x v128) (local $a v128) (local $b v128) (local $c v128) (local $d v128)
+    (local.set $inputEnd (i32.add (local.get $input) (i32.shl (local.get $inputs) (i32.const 1))))
+    (local.set $outputEnd (i32.add (local.get $output) (i32.shl (local.get $outputs) (i32.const 2))))
+    (loop $sixteen
+      (local.set $a (local.tee $b (local.tee $c (local.tee $d (v128.const i64x2 0 0)))))
+      (local.set $weights (i32.add (local.tee $head (local.get $weights)) (i32.const 128)))
+      (local.set $at (local.get $input))
+      (loop $eachPair
+        (local.set $x (v128.load32_splat (local.get $at)))
+        (local.set $a (i32x4.add (local.get $a) (i32x4.dot_i16x8_s (local.get $x) (v128.load offset=0 (local.get $weights)))))
+        (local.set $b (i32x4.add (local.get $b) (i32x4.dot_i16x8_s (local.get $x) (v128.load offset=16 (local.get $weights)))))
+        (local.set $c (i32x4.add (local.get $c) (i32x4.dot_i16x8_s (local.get $x) (v128.load offset=32 (local.get $weights)))))
+        (local.set $d (i32x4.add (local.get $d) (i32x4.dot_i16x8_s (local.get $x) (v128.load offset=48 (local.get $weights)))))
+        (local.set $weights (i32.add (local.get $weights) (i32.const 64)))
+        (br_if $eachPair (i32.lt_u (local.tee $at (i32.add (local.get $at) (i32.const 4))) (local.get $inputEnd))))
+      (local.set $x (f32x4.splat (local.get $gain)))
+      (v128.store offset=0 (local.get $output) (f32x4.pmax (f32x4.splat (local.get $floor)) (f32x4.add (v128.load offset=64 (local.get $head))
+        (f32x4.mul (f32x4.mul (local.get $x) (v128.load offset=0 (local.get $head))) (f32x4.convert_i32x4_s (local.get $a))))))
+      (v128.store offset=16 (local.get $output) (f32x4.pmax (f32x4.splat (local.get $floor)) (f32x4.add (v128.load offset=80 (local.get $head))
+        (f32x4.mul (f32x4.mul (local.get $x) (v128.load offset=16 (local.get $head))) (f32x4.convert_i32x4_s (local.get $b))))))
+      (v128.store offset=32 (local.get $output) (f32x4.pmax (f32x4.splat (local.get $floor)) (f32x4.add (v128.load offset=96 (local.get $head))
+        (f32x4.mul (f32x4.mul (local.get $x) (v128.load offset=32 (local.get $head))) (f32x4.convert_i32x4_s (local.get $c))))))
+      (v128.store offset=48 (local.get $output) (f32x4.pmax (f32x4.splat (local.get $floor)) (f32x4.add (v128.load offset=112 (local.get $head))
+        (f32x4.mul (f32x4.mul (local.get $x) (v128.load offset=48 (local.get $head))) (f32x4.convert_i32x4_s (local.get $d))))))
+      (br_if $sixteen (i32.lt_u (local.tee $output (i32.add (local.get $output) (i32.const 64))) (local.get $outputEnd)))))
+
+  ;; `summary` is three lists as long as `units`. The first two gain the units times a weight, and the third keeps their maxima.
+  (func (export "gather") (param $units i32) (param $size i32) (param $summary i32) (param $first f32) (param $second f32)
+    (local $unitEnd i32) (local $at i32) (local $x v128)
+    (local.set $unitEnd (i32.add (local.get $units) (local.tee $size (i32.shl (local.get $size) (i32.const 2)))))
+    (loop $four
+      (local.set $x (v128.load (local.get $units)))
+      (v128.store (local.get $summary)
+        (f32x4.add (v128.load (local.get $summary)) (f32x4.mul (local.get $x) (f32x4.splat (local.get $first)))))
+      (v128.store (local.tee $at (i32.add (local.get $summary) (local.get $size)))
+        (f32x4.add (v128.load (local.get $at)) (f32x4.mul (local.get $x) (f32x4.splat (local.get $second)))))
+      (v128.store (local.tee $at (i32.add (local.get $at) (local.get $size))) (f32x4.pmax (v128.load (local.get $at)) (local.get $x)))
+      (local.set $summary (i32.add (local.get $summary) (i32.const 16)))
+      (br_if $four (i32.lt_u (local.tee $units (i32.add (local.get $units) (i32.const 16))) (local.get $unitEnd)))))
+
+  ;; Each filter's highest response, or 0, over `windows` windows of three tokens, in 16 bits, 32 filters at a time.
   ;; `tokens` lists the addresses of the tokens' terms. A token has, for each 32 filters, 32 terms of 16 bits for each
   ;; of the three places in a window. A response is the sum of three terms.
   (func (export "pool") (param $tokens i32) (param $windows i32) (param $output i32) (param $filters i32)
@@ -49,7 +95,7 @@
     (local $left i32) (local $middle i32) (local $right i32)
     (local $a v128) (local $b v128) (local $c v128) (local $d v128)
     (local.set $tokenEnd (i32.add (local.get $tokens) (i32.shl (local.get $windows) (i32.const 2))))
-    (local.set $outputEnd (i32.add (local.get $output) (i32.shl (local.get $filters) (i32.const 2))))
+    (local.set $outputEnd (i32.add (local.get $output) (i32.shl (local.get $filters) (i32.const 1))))
     (loop $thirtyTwo
       (local.set $a (local.tee $b (local.tee $c (local.tee $d (v128.const i64x2 0 0)))))
       (local.set $at (local.get $tokens))
@@ -66,13 +112,9 @@
         (local.set $d (i16x8.max_s (local.get $d) (i16x8.add_sat_s (v128.load offset=48 (local.get $left))
           (i16x8.add_sat_s (v128.load offset=112 (local.get $middle)) (v128.load offset=176 (local.get $right))))))
         (br_if $eachWindow (i32.lt_u (local.tee $at (i32.add (local.get $at) (i32.const 4))) (local.get $tokenEnd))))
-      (v128.store offset=0 (local.get $output) (f32x4.convert_i32x4_s (i32x4.extend_low_i16x8_s (local.get $a))))
-      (v128.store offset=16 (local.get $output) (f32x4.convert_i32x4_s (i32x4.extend_high_i16x8_s (local.get $a))))
-      (v128.store offset=32 (local.get $output) (f32x4.convert_i32x4_s (i32x4.extend_low_i16x8_s (local.get $b))))
-      (v128.store offset=48 (local.get $output) (f32x4.convert_i32x4_s (i32x4.extend_high_i16x8_s (local.get $b))))
-      (v128.store offset=64 (local.get $output) (f32x4.convert_i32x4_s (i32x4.extend_low_i16x8_s (local.get $c))))
-      (v128.store offset=80 (local.get $output) (f32x4.convert_i32x4_s (i32x4.extend_high_i16x8_s (local.get $c))))
-      (v128.store offset=96 (local.get $output) (f32x4.convert_i32x4_s (i32x4.extend_low_i16x8_s (local.get $d))))
-      (v128.store offset=112 (local.get $output) (f32x4.convert_i32x4_s (i32x4.extend_high_i16x8_s (local.get $d))))
+      (v128.store offset=0 (local.get $output) (local.get $a))
+      (v128.store offset=16 (local.get $output) (local.get $b))
+      (v128.store offset=32 (local.get $output) (local.get $c))
+      (v128.store offset=48 (local.get $output) (local.get $d))
       (local.set $offset (i32.add (local.get $offset) (i32.const 192)))
-      (br_if $thirtyTwo (i32.lt_u (local.tee $output (i32.add (local.get $output) (i32.const 128))) (local.get $outputEnd))))))
+      (br_if $thirtyTwo (i32.lt_u (local.tee $output (i32.add (local.get $output) (i32.const 64))) (local.get $outputEnd))))))

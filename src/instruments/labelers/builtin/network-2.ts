@@ -1,5 +1,5 @@
 import type { ScannedText } from "../../../text/scan.ts";
-import { perWord, type Word } from "../../../text/vocabulary.ts";
+import { perWord, type Words } from "../../../text/vocabulary.ts";
 import { Kernels } from "./kernels.ts";
 import { MOST_SIGNS, promptEnding, signsIn } from "./signs.ts";
 import type { Weights } from "./weights.ts";
@@ -7,6 +7,9 @@ import { WordRows } from "./word-rows.ts";
 
 /** Whether a sentence is the first, whether it is the last, its length, and the turn's. */
 const SHAPE_INPUTS = 4;
+/** They are whole numbers of these parts of 1, as the peaks are. */
+const SHAPE_STEPS = 256;
+const MOST_PEAK = 2 ** 15;
 /** A turn of more tokens speaks for itself, and is read without the therapist's words. */
 const LONGEST_PROMPTED = 24;
 /** Of a longer turn, the rest is not read. It is about an hour of speech. */
@@ -26,11 +29,11 @@ export class Network2 {
   private readonly kernels: Kernels;
   private readonly wordRows: WordRows;
   private readonly filters: number;
-  /** The address of the terms of a row of the vocabulary, and of a word. */
+  /** The address of the terms of a row of the vocabulary, and of each word. */
   private readonly termsAt: (row: number) => number;
-  private readonly termsOf: (word: Word) => number;
+  private readonly termsOf: (text: Words) => Int32Array;
   private readonly tokens: Int32Array;
-  private readonly peaks: Float32Array;
+  private readonly peaks: Int16Array;
   private readonly units: Float32Array;
   private readonly attention: Float32Array;
   private readonly summary: Float32Array;
@@ -47,17 +50,19 @@ export class Network2 {
     this.termsAt = termTable(weights, kernels);
     this.termsOf = perWord((spelling) => this.termsAt(this.wordRows.rowOf(spelling)));
     this.tokens = kernels.array(Int32Array, 2 * MOST_WORDS + MOST_SIGNS + 2);
-    this.peaks = floats(this.filters + SHAPE_INPUTS);
+    this.peaks = kernels.array(Int16Array, this.filters + SHAPE_INPUTS);
     this.units = floats(sizeOf("sentence"));
     this.attention = floats(16);
     this.summary = floats(3 * this.units.length + sizeOf("prompt"));
     this.output = floats(32);
     const hidden = floats(sizeOf("turn"));
     const asked = this.summary.subarray(3 * this.units.length);
+    const { weight, bias } = weights.layer("sentence");
+    const stepped = weight.map((each, index) => (index % this.peaks.length < this.filters ? each : each / SHAPE_STEPS));
     this.layers = {
-      sentence: kernels.layer(weights.layer("sentence"), this.peaks, this.units, 0),
+      sentence: kernels.wholeLayer({ weight: stepped, bias }, this.peaks, this.units, 0, MOST_PEAK),
       attention: kernels.layer(weights.layer("attention"), this.units, this.attention, LINEAR),
-      prompt: kernels.layer(weights.layer("prompt"), this.peaks.subarray(0, this.filters), asked, 0),
+      prompt: kernels.wholeLayer(weights.layer("prompt"), this.peaks.subarray(0, this.filters), asked, 0, MOST_PEAK),
       turn: kernels.layer(weights.layer("turn"), this.summary, hidden, 0),
       classes: kernels.layer(weights.layer("classes"), hidden, this.output, LINEAR),
     };
@@ -85,8 +90,10 @@ export class Network2 {
   }
 
   /** Fills `tokens`, with an edge at each end, and gives each sentence's number of tokens. */
-  private tokenise({ words, sentences }: ScannedText, signs: readonly string[]): number[] {
-    const { tokens, wordRows, termsAt, termsOf } = this;
+  private tokenise(text: ScannedText, signs: readonly string[]): number[] {
+    const { words, sentences } = text;
+    const { tokens, wordRows, termsAt } = this;
+    const terms = this.termsOf(text);
     const lengths: number[] = [];
     let count = 0;
     let index = 0;
@@ -94,7 +101,7 @@ export class Network2 {
     for (const { end, mark } of sentences.length > 0 ? sentences : ([{ end: 0, mark: "" }] as const)) {
       const stop = Math.min(end, MOST_WORDS);
       lengths.push(stop - index + 1);
-      while (index < stop) tokens[count++] = termsOf(words[index++]);
+      while (index < stop) tokens[count++] = terms[words[index++]];
       tokens[count++] = termsAt(wordRows.ends[mark]);
       if (stop === MOST_WORDS) break;
     }
@@ -110,29 +117,22 @@ export class Network2 {
 
   private summarise(lengths: readonly number[], total: number): void {
     const { filters, peaks, units, attention, summary } = this;
-    const size = units.length;
+    const [size, unitsAt, summaryAt] = [units.length, units.byteOffset, summary.byteOffset];
     summary.fill(0);
-    peaks[filters + 3] = Math.log(total) / 2;
+    peaks[filters + 3] = lengthInput(total);
     let firstTotal = 0;
     let secondTotal = 0;
     let start = 0;
     for (const length of lengths) {
       this.pool(start, length);
-      peaks[filters] = start === 0 ? 1 : 0;
-      peaks[filters + 1] = start + length === total ? 1 : 0;
-      peaks[filters + 2] = Math.log(length) / 2;
+      peaks[filters] = start === 0 ? SHAPE_STEPS : 0;
+      peaks[filters + 1] = start + length === total ? SHAPE_STEPS : 0;
+      peaks[filters + 2] = lengthInput(length);
       this.layers.sentence();
       this.layers.attention();
       const first = weightOf(attention[0]);
       const second = weightOf(attention[1]);
-      for (let unit = 0; unit < size; unit++) {
-        const value = units[unit];
-        const peak = summary[2 * size + unit];
-        summary[unit] += first * value;
-        summary[size + unit] += second * value;
-        // The greater of the two, without a branch that the processor could not predict.
-        summary[2 * size + unit] = (value + peak + Math.abs(value - peak)) / 2;
-      }
+      this.kernels.gather(unitsAt, size, summaryAt, first, second);
       firstTotal += first;
       secondTotal += second;
       start += length;
@@ -151,21 +151,25 @@ export class Network2 {
 function termTable(weights: Weights, kernels: Kernels): (row: number) => number {
   const { vocabulary, vectors, vectorScales } = weights;
   const filters = weights.layer("filters");
-  const vector = kernels.array(Float32Array, vectors.length / vocabulary.length);
+  const vector = kernels.array(Int16Array, vectors.length / vocabulary.length);
   const exact = kernels.array(Float32Array, filters.bias.length);
-  const apply = kernels.layer(filters, vector, exact, LINEAR);
+  const apply = kernels.wholeLayer(filters, vector, exact, LINEAR, 2 ** 7);
   const terms = kernels.array(Int16Array, vocabulary.length * exact.length);
   const addresses = new Int32Array(vocabulary.length);
+  let used = 0;
   const prepare = (row: number): number => {
-    for (let index = 0; index < vector.length; index++) {
-      vector[index] = vectors[row * vector.length + index] * vectorScales[row];
-    }
-    apply();
-    terms.set(exact, row * exact.length);
-    addresses[row] = terms.byteOffset + 2 * row * exact.length;
+    vector.set(vectors.subarray(row * vector.length, (row + 1) * vector.length));
+    apply(vectorScales[row]);
+    terms.set(exact, used);
+    addresses[row] = terms.byteOffset + 2 * used;
+    used += exact.length;
     return addresses[row];
   };
   return (row) => addresses[row] || prepare(row);
+}
+
+function lengthInput(tokens: number): number {
+  return Math.round((SHAPE_STEPS * Math.log(tokens)) / 2);
 }
 
 function weightOf(attention: number): number {

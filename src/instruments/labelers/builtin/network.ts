@@ -1,5 +1,5 @@
 import type { ScannedText } from "../../../text/scan.ts";
-import { perWord, type Word } from "../../../text/vocabulary.ts";
+import { perWord, type Words } from "../../../text/vocabulary.ts";
 import { NEP_CLASSES, VALENCE_CLASSES } from "../../../transcripts/labels.ts";
 import { Filters } from "./filters.ts";
 import { Linear } from "./linear.ts";
@@ -24,7 +24,7 @@ export class Network {
   private readonly votes: Linear;
   private readonly turn: Linear;
   private readonly wordRows: WordRows;
-  private readonly rowOf: (word: Word) => number;
+  private readonly rowsOf: (text: Words) => Int32Array;
   private readonly pairShift: number;
   private readonly inputs: Float64Array;
   private readonly strongest: Float64Array;
@@ -42,7 +42,7 @@ export class Network {
     this.turn = new Linear(weights.layer("turn"));
     this.wordRows = new WordRows(weights.vocabulary);
     for (const row of [this.wordRows.start, ...Object.values(this.wordRows.ends)]) this.filters.prepare(row);
-    this.rowOf = perWord((spelling) => this.filters.prepare(this.wordRows.rowOf(spelling)));
+    this.rowsOf = perWord((spelling) => this.filters.prepare(this.wordRows.rowOf(spelling)));
     this.pairShift = 32 - Math.log2(this.pairs.length / CLASSES);
     this.inputs = new Float64Array(this.filters.count + SHAPE_INPUTS);
     this.strongest = new Float64Array(this.sentence.size);
@@ -50,7 +50,9 @@ export class Network {
   }
 
   /** For a turn that has words: scores for the NEP classes, the valence classes, then padding. Reused by the next call. */
-  logits({ words, sentences }: ScannedText): Float64Array {
+  logits(turn: ScannedText): Float64Array {
+    const { words, sentences } = turn;
+    const rowOf = this.rowsOf(turn);
     const { filters, inputs, tally, pairSums } = this;
     this.strongest.fill(0);
     tally.fill(0);
@@ -63,7 +65,7 @@ export class Network {
     let start = 0;
     for (const { end, mark } of sentences) {
       let length = 1;
-      for (let index = start; index < end; index++) rows[length++] = this.rowOf(words[index]);
+      for (let index = start; index < end; index++) rows[length++] = rowOf[words[index]];
       rows[length++] = this.wordRows.ends[mark];
       this.addPairs(length);
       filters.pool(rows, length, inputs);
