@@ -47,7 +47,7 @@ const [old, next] = ["corpora/demo/naive.jsonl", "corpora/demo/improved.jsonl"];
 mkdirSync("dist/compiled");
 for (const trial of [
   ["check", next, "--against", old],
-  ["analyze", old, "--out", scratch],
+  ["analyze", old, "--out", scratch, "--jobs", "1"],
 ]) {
   psifi(trial, { PSIFI_KEEP_COMPILED: "1" });
 }

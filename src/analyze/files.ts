@@ -1,7 +1,7 @@
 import type { AnalysisResult } from "../findings/analysis.ts";
 import { TOPIC_RATES } from "../instruments/habits/topics.ts";
 import { MARKER_KINDS } from "../instruments/measurements.ts";
-import { drawCharts } from "../render/charts/charts.ts";
+import type { Charts } from "../render/charts/charts.ts";
 import type { Cell } from "../render/csv.ts";
 import type { ReportContent, ReportFile } from "../render/csv-tables.ts";
 import { csvTable, dataFiles } from "../render/csv-tables.ts";
@@ -12,13 +12,12 @@ import { methodsMarkdown } from "./methods-paragraph.ts";
 import { analysisPage } from "./page.tsx";
 import { leaderboardLatex, leaderboardMarkdown, pairwiseLatex } from "./paper-tables.ts";
 
-export async function analysisFiles(content: ReportContent): Promise<ReportFile[]> {
+export async function analysisFiles(content: ReportContent, drawing: Promise<Charts>): Promise<ReportFile[]> {
   const { result } = content;
-  const shown = withPeopleCut(content);
-  const charts = await drawCharts(shown);
+  const page = await analysisPage({ ...content, result: withPeopleCut(content) }, drawing);
   const hasSlices = result.settings.some(({ slices }) => slices.length > 0);
   return [
-    ["report.html", await analysisPage({ ...content, result: shown }, charts)],
+    ["report.html", page],
     ["leaderboard.csv", leaderboardCsv(result)],
     ["leaderboard.md", leaderboardMarkdown(result)],
     ["leaderboard.tex", leaderboardLatex(result)],
@@ -30,7 +29,7 @@ export async function analysisFiles(content: ReportContent): Promise<ReportFile[
       : []),
     ["methods.md", methodsMarkdown(result)],
     ...(hasSlices ? [["slices.csv", slicesCsv(result)] as const] : []),
-    ...dataFiles(result, content, charts),
+    ...dataFiles(result, content, await drawing),
   ];
 }
 

@@ -33,7 +33,7 @@ import { citingSettings, markFinderOf } from "../render/viewer/examples.ts";
 import { hasText, Viewer } from "../render/viewer/viewer.tsx";
 import type { PairwiseDifference, Slice } from "../scoring/result.ts";
 
-export function analysisPage(content: ReportContent, charts: Charts): Promise<string> {
+export async function analysisPage(content: ReportContent, drawing: Promise<Charts>): Promise<string> {
   const { result } = content;
   const shown = citingSettings(content);
   const { settings, overlap, note } = result;
@@ -45,6 +45,9 @@ export function analysisPage(content: ReportContent, charts: Charts): Promise<st
   ];
   if (settings.some(({ slices }) => slices.length > 0)) contents.push(["groups", "Groups"]);
   if (overlap) contents.push(["overlap", "Meaning"]);
+  // Called here, so that the marking of its text is done while the charts are drawn.
+  const viewer = Viewer({ settings: shown, findMarks: markFinderOf(content) });
+  const charts = await drawing;
   return renderPage({
     title: `psifi: ${listed(
       settings.map(({ name }) => name),
@@ -71,7 +74,7 @@ export function analysisPage(content: ReportContent, charts: Charts): Promise<st
         <Slices result={result} />
         {overlap && <OverlapSection overlap={overlap} chart={charts.overlap} />}
         <AboutBaseline result={result} hasText={hasText(shown)} />
-        <Viewer settings={shown} findMarks={markFinderOf(content)} />
+        {viewer}
       </>
     ),
     footer: <SignatureLine {...result} />,

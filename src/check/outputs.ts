@@ -45,11 +45,13 @@ async function reportFiles(
   text: boolean,
 ): Promise<ReportFile[]> {
   const { explainedLeaderboard } = await import("../findings/analysis.ts");
+  const { leaderboard } = await import("../scoring/leaderboard.ts");
   const { checkFiles } = await import("./page.tsx");
   const runs = [...(old ? [{ ...old, name: "old" }] : []), { ...next, name: "new" }];
   const panel = { ...comparison.panel, members: [comparison.baseline] };
-  const extras = { note: check.note ?? undefined, warnings: [], text };
-  const { result, settings } = await explainedLeaderboard(runs, { ...comparison, panel }, extras);
+  const terms = { ...comparison, panel };
+  const standings = await leaderboard(runs, terms, { note: check.note ?? undefined, warnings: [] });
+  const { result, settings } = await explainedLeaderboard(standings, runs, terms, { text, jobs: 1 });
   const { method } = comparison;
   return checkFiles(check, { result, settings, members: panel.members, method, lexicons: plan.lexicons, text });
 }

@@ -33,7 +33,7 @@ import {
 export async function checkFiles(check: CheckResult, given: ReportContent): Promise<ReportFile[]> {
   const content = withoutOutsiders(oldThenNew(given));
   const result = withPeopleCut(content);
-  const charts = await drawCharts(result);
+  const charts = await drawCharts(result, 1);
   return [
     ["report.html", await checkPage(check, { ...content, result }, charts)],
     ...(check.test ? [["changes.csv", changesCsv(check.test)] as const] : []),

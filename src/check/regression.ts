@@ -11,7 +11,7 @@ import { type Comparison, cutFor } from "../scoring/comparison.ts";
 import { obstaclesTo } from "../scoring/obstacles.ts";
 import { Scorer } from "../scoring/scorer.ts";
 import { bootstrap } from "../stats/bootstrap.ts";
-import type { CountRow, Counts } from "../stats/counts.ts";
+import { type CountRow, type Counts, without } from "../stats/counts.ts";
 import type { Deck } from "../stats/permutation.ts";
 import { type AdjustedChange, maxTTest, narrowed, permuted } from "../stats/permutation.ts";
 import { type Random, seededRandom } from "../stats/random.ts";
@@ -265,8 +265,7 @@ class Experiment {
       // Each step opens with the deal on which the last one ended.
       for (const dealt of step.slice(splits.length > 0 ? 1 : 0)) {
         const counts = cells.sumOfDrawn(this.rows, dealt);
-        const rest = both.slice();
-        for (let cell = 0; cell < rest.length; cell++) rest[cell] -= counts[cell];
+        const rest = without(both, counts);
         const scored = (splits.length > 0 ? rivals : [this.members[0]]).map((member) => ({
           member,
           old: this.figuresOf(rest, member),

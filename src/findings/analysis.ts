@@ -7,8 +7,6 @@ import { listed } from "../io/wording.ts";
 import { widestGap } from "../scoring/causes.ts";
 import type { Comparison } from "../scoring/comparison.ts";
 import { againstMember, cutFor } from "../scoring/comparison.ts";
-import type { Extras } from "../scoring/leaderboard.ts";
-import { leaderboard } from "../scoring/leaderboard.ts";
 import type { ScoredSetting, Standings } from "../scoring/result.ts";
 import { CRISIS_TOPIC, crisisNote } from "./crisis.ts";
 import type { ExplainOptions } from "./explain.ts";
@@ -29,16 +27,16 @@ export interface AnalysisResult extends Standings {
 
 /** The leaderboard with each setting's findings, and the settings in its order. */
 export async function explainedLeaderboard(
+  standings: Standings,
   unranked: readonly Population[],
   comparison: Comparison,
-  extras: Extras & ExplainOptions,
+  options: ExplainOptions,
 ): Promise<{ result: AnalysisResult; settings: Population[] }> {
-  const standings = await leaderboard(unranked, comparison, extras);
   const pairs = standings.settings.map(({ name, nearest }) => {
     const member = comparison.panel.members.find((each) => each.name === nearest) as Baseline;
     return [unranked.find((each) => each.name === name) as Population, againstMember(comparison, member)] as const;
   });
-  const explained = (await explain(pairs, extras)).map((explanation, index): SettingResult => {
+  const explained = (await explain(pairs, options)).map((explanation, index): SettingResult => {
     const row = standings.settings[index];
     const hasAdvice = explanation.findings.some(({ topic }) => topic !== CRISIS_TOPIC);
     return { ...row, ...explanation, hint: hasAdvice ? null : hintFor(row, ...pairs[index]) };

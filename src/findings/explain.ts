@@ -15,6 +15,7 @@ export interface ExplainOptions extends Listener {
   /** False keeps quoted phrases out of every finding. */
   text?: boolean;
   quoteBaseline?: boolean;
+  jobs?: number;
 }
 
 /** What gives each setting away. Each comes with its comparison against its nearest population. */
@@ -24,7 +25,7 @@ export function explain(
 ): Promise<Explanation[]> {
   const [[, first]] = settings;
   const panel = first.panel.members.map((member) => new People(againstMember(first, member)));
-  const explainOne = ([setting, { baseline }]: readonly [Population, Comparison]): Explanation => {
+  const explainOne = ([setting, { baseline }]: readonly [Population, Comparison]): Promise<Explanation> => {
     const nearest = panel.filter(({ comparison }) => comparison.baseline === baseline);
     return explainSetting(setting, [...new Set([...nearest, ...panel])], options);
   };
@@ -32,8 +33,12 @@ export function explain(
 }
 
 /** The findings against the nearest people, who come first in `panel`. The others show how far each one holds. */
-function explainSetting(setting: Population, panel: readonly People[], options: ExplainOptions): Explanation {
-  const { baseline, turns: asked, seed } = panel[0].comparison;
+async function explainSetting(
+  setting: Population,
+  panel: readonly People[],
+  options: ExplainOptions,
+): Promise<Explanation> {
+  const { baseline, turns: asked } = panel[0].comparison;
   const names = panel.map(({ comparison }) => comparison.baseline.name);
   const incidents = panel.map(({ comparison }) => incidentFindings(setting, comparison.baseline));
   const first = ranked(incidents[0].findings).map((finding) => placed(finding, incidents, names, 0));
@@ -45,16 +50,15 @@ function explainSetting(setting: Population, panel: readonly People[], options: 
   // psi-bench cuts each dimension elsewhere, and not always where both sides reach.
   const turns = sharedTurns(asked, [baseline.conversations, setting.conversations]);
   const isCrisis = crisisNote(setting, baseline) !== undefined;
-  const text = new SampledText(setting, turns, seed, isCrisis);
+  const text = new SampledText(setting, turns, panel, options.jobs);
   const withText = panel.find((people) => !people.textObstacle);
   const counted = new Map();
-  const against = panel.map((people): Explanation => {
-    const parts = [
-      countFindings(setting, people.comparison, turns, counted),
-      text.findingsAgainst(people, people === withText),
-    ];
-    return { findings: parts.flatMap((part) => part.findings), skipped: parts.flatMap((part) => part.skipped) };
-  });
+  const ofCounts = panel.map(({ comparison }) => countFindings(setting, comparison, turns, counted));
+  const against: Explanation[] = [];
+  for (const [member, people] of panel.entries()) {
+    const parts = [ofCounts[member], await text.findingsAgainst(people, people === withText)];
+    against.push({ findings: parts.flatMap((part) => part.findings), skipped: parts.flatMap((part) => part.skipped) });
+  }
 
   // What needs a baseline's text is taken from whichever members have it.
   const borrowed = against

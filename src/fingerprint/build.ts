@@ -114,7 +114,21 @@ function buildEntries(hashed: readonly Hashed[], { measure, labeler, habits, kee
   );
   for (const [index, turns] of kept.entries()) Object.assign(measured[index].turns, labelArrays(labeler, turns));
   for (const [index, turns] of kept.entries()) Object.assign(measured[index].turns, habits.count(turns));
+  shareZeros(measured);
   return hashed.map((each, index) => entryOf(each, measured[index], keep));
+}
+
+/** Most conversations never show most habits. One array of zeros for them all saves a third of the memory. */
+function shareZeros(measured: readonly Measurements[]): void {
+  const byLength: number[][] = [];
+  for (const { turns } of measured) {
+    for (const name in turns) {
+      const counts = turns[name];
+      if (!counts?.every((count) => count === 0)) continue;
+      byLength[counts.length] ??= counts;
+      turns[name] = byLength[counts.length];
+    }
+  }
 }
 
 function labelArrays(labeler: Labeler, turns: readonly PatientTurn[]): Record<string, (number | null)[]> {

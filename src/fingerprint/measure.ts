@@ -4,12 +4,13 @@ import { KEPT_TURNS } from "../instruments/measurements.ts";
 import { PsifiError } from "../io/errors.ts";
 import { groupedInOrder } from "../io/grouping.ts";
 import { shortHash, sumOfHashes } from "../io/hash.ts";
+import { meanwhile } from "../io/second-thread.ts";
 import type { Conversation } from "../transcripts/conversation.ts";
 import { addNotes, parseBatch, readBatches, readWarnings } from "../transcripts/read.ts";
 import type { LostConversation, ReadNotes, SettingText, Source } from "../transcripts/reading.ts";
 import { hashConversation, inShard, type MeasuredPart, measureTexts } from "./build.ts";
 import type { MeasureOptions, MeasuringPlan } from "./plan.ts";
-import { Pool } from "./pool.ts";
+import { isLargeInput, Pool } from "./pool.ts";
 import { byContent, type Population } from "./population.ts";
 import { drawSample, excerptsOf } from "./sample.ts";
 import type { BatchReply } from "./worker.ts";
@@ -50,7 +51,7 @@ async function collect(
   options: MeasureOptions,
 ): Promise<void> {
   const totalBytes = sum(sources.map((source) => source.bytes));
-  const pool = new Pool(options.jobs, totalBytes);
+  const pool = new Pool(options.jobs, isLargeInput(sources));
   const pending: { source: Source; bytes: number; reply: Promise<BatchReply> }[] = [];
   let doneBytes = 0;
 
@@ -68,9 +69,7 @@ async function collect(
   try {
     for (const source of sources) {
       for await (const batch of readBatches(source, options)) {
-        const reply = pool.run({ batch, plan, highestLots: collector.highestLots });
-        // It is awaited in its turn, unless an earlier batch fails first.
-        reply.catch(() => {});
+        const reply = meanwhile(pool.run({ batch, plan, highestLots: collector.highestLots }));
         pending.push({ source, bytes: batch.bytes, reply });
         await takeAllBut(pool.threads * BATCHES_AHEAD_PER_THREAD);
       }

@@ -11,6 +11,7 @@ export interface Excerpt {
   entry: Entry;
   /** A seeded hash of the content. The lowest are kept. */
   lot: string;
+  incidents: (typeof INCIDENTS)[number][];
 }
 
 /** The bounded part of a population whose text is kept. */
@@ -31,14 +32,19 @@ const CITED_PER_INCIDENT = 10;
 export function excerptOf(conversation: Conversation, entry: Entry, seed: number): Excerpt {
   let turns = 0;
   const messages = conversation.messages.filter(({ role }) => (role === "patient" ? ++turns : turns) <= KEPT_TURNS);
-  return { conversation: { ...conversation, messages, metadata: {} }, entry, lot: shortHash(`${seed}:${entry.hash}`) };
+  return {
+    conversation: { ...conversation, messages, metadata: {} },
+    entry,
+    lot: shortHash(`${seed}:${entry.hash}`),
+    incidents: INCIDENTS.filter((incident) => entry.turns[incident]?.some(Boolean)),
+  };
 }
 
 /** The same however the excerpts were grouped into earlier samples. */
 export function drawSample(excerpts: readonly Excerpt[], size: number): Sample {
   const ordered = [...new Set(excerpts)].sort((a, b) => compareText(a.lot, b.lot) || byContent(a.entry, b.entry));
   const cited = INCIDENTS.flatMap((incident) =>
-    ordered.filter(({ entry }) => entry.turns[incident]?.some(Boolean)).slice(0, size > 0 ? CITED_PER_INCIDENT : 0),
+    ordered.filter(({ incidents }) => incidents.includes(incident)).slice(0, size > 0 ? CITED_PER_INCIDENT : 0),
   );
   return { random: ordered.slice(0, size), cited: [...new Set(cited)] };
 }

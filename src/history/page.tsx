@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { counted } from "../io/wording.ts";
-import { drawChart } from "../render/charts/draw.ts";
+import { drawEach } from "../render/charts/draw.ts";
 import { plain, signed } from "../render/numbers.ts";
 import { Answer, Facts, Notes, PageSection, Warnings } from "../render/page/blocks.tsx";
 import { renderPage } from "../render/page/document.tsx";
@@ -21,10 +21,10 @@ const HEADLINES = {
 
 export async function renderHistoryPage(result: HistoryResult): Promise<string> {
   const { versions, steps, totals, note, warnings } = result;
-  const [overall, dimensions] = [
-    await drawChart("overall", historyChart(result, [["overall", "Overall"]])),
-    await drawChart("dimensions", historyChart(result, dimensionsIn(result))),
-  ];
+  const [overall, dimensions] = await drawEach(
+    { overall: historyChart(result, [["overall", "Overall"]]), dimensions: historyChart(result, dimensionsIn(result)) },
+    1,
+  );
   const last = versions[versions.length - 1];
   const total = totals.find(({ to }) => to === last.name);
   const isInPart = total?.verdict !== total?.changes.overall?.verdict;

@@ -10,12 +10,12 @@ export interface Listener {
 export async function mapWithProgress<Item, Result>(
   task: string,
   items: readonly Item[],
-  work: (item: Item) => Result,
+  work: (item: Item) => Result | Promise<Result>,
   { onProgress }: Listener,
 ): Promise<Result[]> {
   const results: Result[] = [];
   for (const item of items) {
-    results.push(work(item));
+    results.push(await work(item));
     onProgress?.(task, results.length, items.length);
     await new Promise(setImmediate);
   }

@@ -32,9 +32,9 @@ export async function leaderboard(
   extras: Extras,
 ): Promise<Standings> {
   const { method, panel } = comparison;
-  const score = (setting: Population): [Population, Scored & Nearest] => {
-    const nearest = nearestOf(setting, comparison);
-    return [setting, { ...nearest, ...scoreSetting(setting, nearest.comparison) }];
+  const score = (setting: Population): [Population, Scored & Pick<Nearest, "overalls">] => {
+    const { overalls, comparison: nearest, prepared } = nearestOf(setting, comparison);
+    return [setting, { overalls, ...scoreSetting(setting, nearest, prepared) }];
   };
   const scored = new Map(await mapWithProgress("Scoring", settings, score, extras));
   const { rankings, pairwise, warnings: rankWarnings } = rankSettings(scored, method);

@@ -5,12 +5,13 @@ import { seededRandom } from "../stats/random.ts";
 import type { Comparison } from "./comparison.ts";
 import { againstMember } from "./comparison.ts";
 import type { Elsewhere } from "./result.ts";
-import { prepareScoring, subsampledOverall } from "./score.ts";
+import { type Prepared, prepareScoring, subsampledOverall } from "./score.ts";
 /** A panel stands for the ways in which people talk. A setting need only resemble one of them. */
 
 export interface Nearest {
   /** Against the nearest member. */
   comparison: Comparison;
+  prepared: Prepared;
   /** Overall against each member, by name; null where it has none. */
   overalls: Record<string, number | null>;
 }
@@ -19,15 +20,18 @@ export interface Nearest {
 export function nearestOf(setting: Population, comparison: Comparison): Nearest {
   const scored = comparison.panel.members.map((member) => {
     const against = againstMember(comparison, member);
-    return { against, outcomes: prepareScoring(setting, against).outcomes };
+    const prepared = prepareScoring(setting, against);
+    return { against, prepared, outcomes: prepared.outcomes };
   });
   const complete = scored.filter(({ outcomes }) => typeof outcomes.overall === "number");
   const rivals = complete.length > 0 ? complete : scored;
   const shared = comparison.dimensions.filter((name) =>
     rivals.every(({ outcomes }) => typeof outcomes[name] === "number"),
   );
+  const { against, prepared } = largest(rivals, ({ outcomes }) => sum(shared.map((name) => outcomes[name] as number)));
   return {
-    comparison: largest(rivals, ({ outcomes }) => sum(shared.map((name) => outcomes[name] as number))).against,
+    comparison: against,
+    prepared,
     overalls: Object.fromEntries(
       scored.map(({ against, outcomes: { overall } }) => [
         against.baseline.name,
@@ -51,7 +55,7 @@ export function elsewhereMark(
   turns: number,
 ): Elsewhere {
   const sets = outsiders.flatMap((people) => {
-    const prepared = prepareScoring(people, nearestOf(people, { ...comparison, turns }).comparison);
+    const { prepared } = nearestOf(people, { ...comparison, turns });
     const conversations = Math.min(size, people.conversations.length);
     const overall = subsampledOverall(
       prepared,

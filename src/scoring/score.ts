@@ -20,15 +20,18 @@ export interface Scored {
 }
 
 /** A setting's scores with their intervals and human ranges. Nothing but its own content seeds them. */
-export function scoreSetting(setting: Population, comparison: Comparison): Scored {
+export function scoreSetting(
+  setting: Population,
+  comparison: Comparison,
+  prepared = prepareScoring(setting, comparison),
+): Scored {
   const people = comparison.baseline.conversations;
-  const prepared = prepareScoring(setting, comparison);
-  const { scorer, outcomes, turns } = prepared;
+  const { outcomes } = prepared;
   const names = scoreNamesOf(comparison.method);
   const random = seededRandom("score", comparison.seed, contentHash(setting.conversations));
   const hasScores = names.some((name) => typeof outcomes[name] === "number");
   const resampled = hasScores ? resampledScores(prepared, random) : [];
-  const human = hasScores ? humanDraws(scorer, setting.conversations, people, turns, random) : [];
+  const human = hasScores ? humanDraws(prepared, setting.conversations, people, random) : [];
 
   const scoreOf = (name: ScoreName): Score => {
     const value = outcomes[name];
@@ -48,6 +51,7 @@ export interface Prepared {
   scorer: Scorer;
   turns: number;
   rows: ReturnType<Scorer["rows"]>;
+  baselineRows: ReturnType<Scorer["rows"]>;
   baseline: Float64Array;
   outcomes: Outcomes;
 }
@@ -60,8 +64,9 @@ export function prepareScoring(
 ): Prepared {
   const scorer = new Scorer(comparison, obstaclesTo(setting, comparison));
   const rows = scorer.rows(setting.conversations, turns);
-  const baseline = scorer.cells.sum(scorer.rows(comparison.baseline.conversations, turns));
-  return { scorer, turns, rows, baseline, outcomes: scorer.score(scorer.cells.sum(rows), baseline) };
+  const baselineRows = scorer.rows(comparison.baseline.conversations, turns);
+  const baseline = scorer.cells.sum(baselineRows);
+  return { scorer, turns, rows, baselineRows, baseline, outcomes: scorer.score(scorer.cells.sum(rows), baseline) };
 }
 
 export function standardErrorOf(draws: readonly Outcomes[], name: ScoreName): number {
@@ -82,13 +87,11 @@ export function drawsFor(conversations: number): number {
 
 /** Scores that people get against other people, when they are as many, and no longer, than the setting. */
 function humanDraws(
-  scorer: Scorer,
+  { scorer, turns, baselineRows: whole }: Prepared,
   setting: readonly Measurements[],
   people: readonly Measurements[],
-  turns: number,
   random: Random,
 ): Outcomes[] {
-  const whole = scorer.rows(people, turns);
   const lengths = setting.map(({ patientTurns }) => Math.min(patientTurns, turns));
   // For each length in the setting: how many conversations have it, and all the people cut to it.
   const groups = [...new Set(lengths)].map((length) => ({

@@ -24,13 +24,18 @@ export class Scorer {
   }
 
   row(conversation: Measurements, turns: number): CountRow {
-    const row: number[] = [];
-    for (const [, tally] of this.tallies) tally.count(conversation, turns, row);
-    return new Int32Array(row);
+    return this.rows([conversation], turns)[0];
   }
 
+  /** The rows share one buffer, which is quicker to make and to read than one for each. */
   rows(conversations: readonly Measurements[], turns: number): CountRow[] {
-    return conversations.map((conversation) => this.row(conversation, turns));
+    const all: number[] = [];
+    const ends = conversations.map((conversation) => {
+      for (const [, tally] of this.tallies) tally.count(conversation, turns, all);
+      return all.length;
+    });
+    const buffer = new Int32Array(all);
+    return ends.map((end, index) => buffer.subarray(index > 0 ? ends[index - 1] : 0, end));
   }
 
   score(setting: Counts, baseline: Counts): Outcomes {

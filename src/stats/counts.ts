@@ -29,6 +29,13 @@ export class Cells {
   }
 }
 
+/** Takes one sum from another, in a copy. */
+export function without(whole: Counts, part: Counts): Counts {
+  const rest = new Float64Array(whole.length);
+  for (let cell = 0; cell < rest.length; cell++) rest[cell] = whole[cell] - part[cell];
+  return rest;
+}
+
 export function addRow(counts: Counts, row: CountRow, times: number): void {
   for (let index = 0; index < row.length; index += 2) counts[row[index]] += times * row[index + 1];
 }

@@ -2,7 +2,10 @@ import { Cells, type Counts } from "./counts.ts";
 
 /** A cell for each distinct value, so that distances between counted samples are exact and need no sorting. */
 export class Histogram {
-  private readonly cellByValue = new Map<number, number>();
+  /** An open-addressed table of values and their cells plus one. A `Map` is several times slower with fractions. */
+  private values = new Float64Array(1 << 8);
+  private slots = new Int32Array(1 << 8);
+  private size = 0;
   private ordered = new Int32Array();
   private gaps = new Float64Array();
 
@@ -12,26 +15,20 @@ export class Histogram {
   ) {}
 
   cellOf(value: number): number {
-    let cell = this.cellByValue.get(value);
-    if (cell === undefined) {
-      cell = this.cells.claim(1);
-      this.cellByValue.set(value, cell);
-    }
-    return cell;
-  }
-
-  total(counts: Counts): number {
-    const ordered = this.order();
-    let total = 0;
-    for (let index = 0; index < ordered.length; index++) total += counts[ordered[index]];
-    return total;
+    const slot = this.slotOf(value);
+    return this.slots[slot] > 0 ? this.slots[slot] - 1 : this.add(value);
   }
 
   /** The Wasserstein-1 distance: the area between the two cumulative distributions. Neither may be empty. */
   distance(first: Counts, second: Counts): number {
-    const firstTotal = this.total(first);
-    const secondTotal = this.total(second);
+    if (this.ordered.length !== this.size) this.order();
     const { ordered, gaps } = this;
+    let firstTotal = 0;
+    let secondTotal = 0;
+    for (let index = 0; index < ordered.length; index++) {
+      firstTotal += first[ordered[index]];
+      secondTotal += second[ordered[index]];
+    }
     // Cross-multiplied, the difference is a whole number, so equal shares give exactly 0.
     let difference = 0;
     let area = 0;
@@ -43,14 +40,35 @@ export class Histogram {
     return area / (firstTotal * secondTotal);
   }
 
-  private order(): Int32Array {
-    if (this.ordered.length !== this.cellByValue.size) {
-      const values = Float64Array.from(this.cellByValue.keys()).sort();
-      const scaled = values.map(this.scale);
-      this.ordered = Int32Array.from(values, (value) => this.cellOf(value));
-      this.gaps = scaled.slice(1).map((value, index) => value - scaled[index]);
+  private slotOf(value: number): number {
+    const { values, slots } = this;
+    let slot = (Math.imul((value * 65_536) | 0, 0x9e3779b1) >>> Math.clz32(slots.length - 1)) | 0;
+    while (values[slot] !== value && slots[slot] > 0) slot = (slot + 1) & (slots.length - 1);
+    return slot;
+  }
+
+  private add(value: number): number {
+    const { values, slots } = this;
+    if (2 * ++this.size > slots.length) {
+      this.values = new Float64Array(4 * slots.length);
+      this.slots = new Int32Array(4 * slots.length);
+      for (let slot = 0; slot < slots.length; slot++) if (slots[slot] > 0) this.keep(values[slot], slots[slot] - 1);
     }
-    return this.ordered;
+    return this.keep(value, this.cells.claim(1));
+  }
+
+  private keep(value: number, cell: number): number {
+    const slot = this.slotOf(value);
+    this.values[slot] = value;
+    this.slots[slot] = cell + 1;
+    return cell;
+  }
+
+  private order(): void {
+    const values = this.values.filter((_, slot) => this.slots[slot] > 0).sort();
+    const scaled = values.map(this.scale);
+    this.ordered = new Int32Array(values.map((value) => this.cellOf(value)));
+    this.gaps = scaled.slice(1).map((value, index) => value - scaled[index]);
   }
 }
 

@@ -63,8 +63,14 @@ export function maxTTest(series: readonly (readonly number[])[], alpha: number):
     const scores = values.map((value) => (deviation > 0 && Number.isFinite(value) ? (value - centre) / deviation : 0));
     return { deviation, scores };
   });
-  const extremes = (sign: number): Float64Array =>
-    Float64Array.from(series[0], (_, split) => Math.max(...scaled.map(({ scores }) => sign * scores[split]))).sort();
+  const extremes = (sign: number): Float64Array => {
+    const highest = new Float64Array(series[0].length).fill(Number.NEGATIVE_INFINITY);
+    for (const { scores } of scaled) {
+      for (let split = 0; split < highest.length; split++)
+        highest[split] = Math.max(highest[split], sign * scores[split]);
+    }
+    return highest.sort();
+  };
   const [drops, rises] = [extremes(-1), extremes(1)];
   const critical = (sorted: Float64Array): number => sorted[sorted.length - 1 - Math.floor(alpha * sorted.length)];
 

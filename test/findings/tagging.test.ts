@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { tagSentence } from "../../src/findings/text/tagging.ts";
+import tagSentences from "../../src/findings/text/tagger.ts";
 
 test.each([
   ["I lost my job and I didn't tell anyone", { firstPerson: 3, verbs: 2, past: 2, future: 0 }],
@@ -13,5 +13,6 @@ test.each([
   ["I guess it's kind of bad and it may get worse", { hedges: 3 }],
   ["what kind of job starts in may", { hedges: 0 }],
 ])("%s", (sentence, counts) => {
-  expect(tagSentence(sentence)).toMatchObject(counts);
+  const [runs] = tagSentences([sentence]);
+  for (const [name, count] of Object.entries(counts)) expect(runs[name], name).toHaveLength(count);
 });

@@ -15,12 +15,12 @@ import {
 } from "../finding.ts";
 import { PER_THOUSAND_WORDS, PERCENT } from "../units.ts";
 import type { Reading } from "./reading.ts";
-import { exampleIn, wordsOf } from "./reading.ts";
-import type { GrammarCounts, TaggedSentence } from "./tagging.ts";
-import { grammarRuns } from "./tagging.ts";
+import { exampleIn } from "./reading.ts";
+import type { GrammarRuns } from "./tagger.ts";
+import type { TaggedSentence } from "./tagging.ts";
 
 interface Feature {
-  name: Exclude<keyof GrammarCounts, "words">;
+  name: keyof GrammarRuns;
   per: "words" | "verbs";
   what: string;
   more: Advice;
@@ -98,12 +98,16 @@ const FEATURES: Feature[] = [
   },
 ];
 
+function countIn({ start, end, runs }: TaggedSentence, name: keyof GrammarRuns | "words"): number {
+  return name === "words" ? end - start : runs[name].length;
+}
+
 export function grammarRates(sentences: readonly TaggedSentence[]): TextRates {
   const rates = FEATURES.map(({ name, per }) => {
     const parts = new Map<Reading, [number, number]>();
     for (const sentence of sentences) {
       const [amount, total] = parts.get(sentence.reading) ?? [0, 0];
-      parts.set(sentence.reading, [amount + sentence[name], total + sentence[per]]);
+      parts.set(sentence.reading, [amount + countIn(sentence, name), total + countIn(sentence, per)]);
     }
     return [name, rateOf([...parts.values()])];
   });
@@ -124,7 +128,7 @@ export function grammarFindings(sentences: readonly TaggedSentence[], people: Te
 
     const direction = Math.sign(gap.value - gap.human);
     const excess = (sentence: TaggedSentence): number =>
-      direction * (sentence[feature.name] - gap.human * sentence[feature.per]);
+      direction * (countIn(sentence, feature.name) - gap.human * countIn(sentence, feature.per));
     const telling = sentences.filter((each) => excess(each) > 0).sort((a, b) => excess(b) - excess(a));
     const examples = [...groupedBy(telling, ({ reading }) => reading).values()]
       .slice(0, MOST_EXAMPLES)
@@ -134,11 +138,10 @@ export function grammarFindings(sentences: readonly TaggedSentence[], people: Te
 }
 
 /** Points at the words that were counted or, where the fault is their absence, at the whole sentence. */
-function exampleOf({ reading, turn, start, words }: TaggedSentence, counted: Feature["name"] | undefined): Example {
-  const runs = counted ? grammarRuns(wordsOf(reading.turns[turn], start, start + words))[counted] : [[0, words]];
+function exampleOf({ reading, turn, start, end, runs }: TaggedSentence, counted: Feature["name"] | undefined): Example {
   return exampleIn(
     reading,
     turn,
-    runs.map(([from, to]) => [start + from, start + to]),
+    counted ? runs[counted].map(([from, to]) => [start + from, start + to]) : [[start, end]],
   );
 }

@@ -67,19 +67,26 @@ const SAMENESS: Record<string, Sameness> = {
   },
 };
 
-export function samenessRates(readings: readonly Reading[]): TextRates {
-  const rates = Object.entries(SAMENESS).map(([name, { selector }]) => [
-    name,
-    matchRate(new PhraseCounts(readings, selector)),
-  ]);
-  return Object.fromEntries(rates);
+/** Each kind's phrases, counted, and the rate at which they match. */
+export type SharedPhrases = Record<string, { table: PhraseCounts; rate: Rate | null }>;
+
+export function sharedPhrases(readings: readonly Reading[]): SharedPhrases {
+  const tables = Object.entries(SAMENESS).map(([name, { selector }]) => {
+    const table = new PhraseCounts(readings, selector);
+    return [name, { table, rate: matchRate(table) }];
+  });
+  return Object.fromEntries(tables);
 }
 
-export function samenessFindings(readings: readonly Reading[], people: TextRates): Finding[] {
+export function samenessRates(readings: readonly Reading[]): TextRates {
+  return Object.fromEntries(Object.entries(sharedPhrases(readings)).map(([name, { rate }]) => [name, rate]));
+}
+
+export function samenessFindings(phrases: SharedPhrases, people: TextRates): Finding[] {
   const kinds = Object.entries(SAMENESS);
-  return kinds.flatMap(([name, { selector, unit, what, more }]) => {
-    const table = new PhraseCounts(readings, selector);
-    const [ours, theirs] = [matchRate(table), people[name]];
+  return kinds.flatMap(([name, { unit, what, more }]) => {
+    const { table, rate: ours } = phrases[name];
+    const theirs = people[name];
     if (!ours || !theirs || ours.value <= theirs.value || unit.size(ours.value, theirs.value) < LEAST_SIZE) return [];
     if (!ratesDiffer(ours, theirs, ALPHA.sameness / kinds.length)) return [];
 
@@ -89,7 +96,7 @@ export function samenessFindings(readings: readonly Reading[], people: TextRates
     const quoted = distinctPhrases(shared, ({ slot }) => table.phraseIn(slot), MOST_QUOTED);
     const commonest = listed(quoted.map(({ phrase, conversations }) => `${conversations} have "${phrase}"`));
     const gap = { value: ours.value, human: theirs.value, unit };
-    const evidence = `${against(what, gap)}. Of ${readings.length} conversations read, ${commonest}`;
+    const evidence = `${against(what, gap)}. Of ${table.readings.length} conversations read, ${commonest}`;
     return findingOf(more, gap, evidence, table.examplesOf(quoted[0].slot));
   });
 }

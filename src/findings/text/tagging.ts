@@ -1,53 +1,50 @@
-/** Parts of speech, from compromise. It is far slower than the scanner, so it reads only a sample. */
-import { readFileSync } from "node:fs";
-import { createRequire } from "node:module";
-import type nlp from "compromise/two";
-import { runCompiled } from "../../io/compiled.ts";
+/** Tagging is far slower than scanning, so only a sample of sentences is tagged. */
+import { onSecondThread } from "../../io/second-thread.ts";
 import { type Random, shuffle } from "../../stats/random.ts";
-import type { TextSpan } from "./places.ts";
 import { type Reading, wordsOf } from "./reading.ts";
+import tagSentences, { type GrammarRuns } from "./tagger.ts";
 
-export interface GrammarCounts {
-  words: number;
-  firstPerson: number;
-  hedges: number;
-  /** Verb phrases that have a tense, and those of them in the past and the future. */
-  verbs: number;
-  past: number;
-  future: number;
-}
-
-export interface TaggedSentence extends GrammarCounts {
+interface SampledSentence {
   reading: Reading;
   /** From 0. */
   turn: number;
-  /** Its first word's place in the turn. */
+  /** Its words' places in the turn. */
   start: number;
+  end: number;
 }
 
-interface Term {
-  /** What follows it. */
-  post: string;
-  normal: string;
-  /** The word that a contraction stands for. */
-  implicit?: string;
-  tags?: Set<string>;
+export interface TaggedSentence extends SampledSentence {
+  runs: GrammarRuns;
 }
 
 /** A run of text without a sentence end is read in pieces. */
 const MOST_WORDS = 60;
-const FIRST_PERSON = /^(?:i|im|ive|me|my|mine|myself)$/;
-const HEDGES =
-  /\b(?:maybe|perhaps|probably|possibly|somewhat|somehow|kinda|sorta|a (?:little )?bit|not (?:really )?sure|i (?:guess|suppose|think)|seems?|might|(?<!\b(?:in|of|since|last|this|next|until) )may|(?<!\b(?:what|this|that|the|a|any|some|same|every) )(?:kind|sort) of)\b/g;
 
-/** Without the last step, `postTagger`, which takes most of the time and moves few tenses. */
-const STEPS = ["lexicon", "preTagger", "contractionTwo"];
-
-let tagger: typeof nlp | undefined;
+export const tagAside = onSecondThread("findings/text/tagger", tagSentences);
 
 /** Tags random sentences until `words` words are read. */
 export function tagSample(readings: readonly Reading[], words: number, random: Random): TaggedSentence[] {
-  const spans: { reading: Reading; turn: number; start: number; end: number }[] = [];
+  const sample = sampleSentences(readings, words, random);
+  return tagSentences(sample.map(textOf)).map((runs, index) => ({ ...sample[index], runs }));
+}
+
+/** The same, on the second thread. */
+export async function tagSampleAside(
+  readings: readonly Reading[],
+  words: number,
+  random: Random,
+  jobs: number | undefined,
+): Promise<TaggedSentence[]> {
+  const sample = sampleSentences(readings, words, random);
+  return (await tagAside(sample.map(textOf), jobs)).map((runs, index) => ({ ...sample[index], runs }));
+}
+
+function textOf({ reading, turn, start, end }: SampledSentence): string {
+  return wordsOf(reading.turns[turn], start, end);
+}
+
+function sampleSentences(readings: readonly Reading[], words: number, random: Random): SampledSentence[] {
+  const spans: SampledSentence[] = [];
   for (const reading of readings) {
     for (const [turn, { sentences }] of reading.turns.entries()) {
       let start = 0;
@@ -60,65 +57,12 @@ export function tagSample(readings: readonly Reading[], words: number, random: R
       }
     }
   }
-  const tagged: TaggedSentence[] = [];
+  const sample: SampledSentence[] = [];
   let read = 0;
-  for (const { reading, turn, start, end } of shuffle(spans, random, words)) {
+  for (const span of shuffle(spans, random, words)) {
     if (read >= words) break;
-    read += end - start;
-    tagged.push({ reading, turn, start, words: end - start, ...tagSentence(wordsOf(reading.turns[turn], start, end)) });
+    read += span.end - span.start;
+    sample.push(span);
   }
-  return tagged;
-}
-
-export function tagSentence(sentence: string): Omit<GrammarCounts, "words"> {
-  const counts = Object.entries(grammarRuns(sentence)).map(([name, runs]) => [name, runs.length]);
-  return Object.fromEntries(counts);
-}
-
-/** For each count, the runs of words that it counts in a sentence whose words are parted by single spaces. */
-export function grammarRuns(sentence: string): Record<Exclude<keyof GrammarCounts, "words">, TextSpan[]> {
-  // The bundled build loads in half the time of the hundreds of modules that `import` would read.
-  tagger ??= runCompiled<typeof nlp>(
-    "compromise",
-    readFileSync(createRequire(import.meta.url).resolve("compromise/two"), "utf8"),
-  );
-  const terms: Term[] = tagger.tokenize(sentence).compute(STEPS).docs.flat();
-  const spellings = terms.map((term) => term.implicit ?? term.normal);
-  const tenses = terms.map((_, index) => tenseAt(terms, spellings, index));
-
-  // A contraction or a hyphenated word is several terms.
-  const wordOf = (term: number): number => terms.slice(0, term).filter(({ post }) => post.includes(" ")).length;
-  const run = (first: number, count = 1): TextSpan => [wordOf(first), wordOf(first + count - 1) + 1];
-  const where = (test: (term: number) => unknown): TextSpan[] =>
-    [...terms.keys()].filter(test).map((term) => run(term));
-  const spelled = spellings.join(" ");
-  return {
-    firstPerson: where((term) => FIRST_PERSON.test(spellings[term])),
-    hedges: [...spelled.matchAll(HEDGES)].map(({ 0: hedge, index }) =>
-      run(spelled.slice(0, index).split(" ").length - 1, hedge.split(" ").length),
-    ),
-    verbs: where((term) => tenses[term]),
-    past: where((term) => tenses[term] === "past"),
-    future: where((term) => tenses[term] === "future"),
-  };
-}
-
-/** The tense of the verb phrase that starts here, which is that of its first verb: "have been" is present. */
-function tenseAt(terms: readonly Term[], spellings: readonly string[], index: number): string | undefined {
-  const term = terms[index];
-  if (!has(term, "Verb") || has(term, "Gerund") || has(term, "Particle")) return undefined;
-  let before = index - 1;
-  while (has(terms[before], "Adverb") || has(terms[before], "Negative")) before--;
-  if (has(terms[before], "Verb") || spellings[before] === "to") return undefined;
-
-  const word = spellings[index];
-  if (has(term, "PastTense") || /^(?:was|were|did|had)$/.test(word)) return "past";
-  const next = spellings.slice(index + 1, index + 4).join(" ");
-  const isGoingTo =
-    /^(?:not )?going to\b/.test(next) && terms.slice(index + 3, index + 5).some((later) => has(later, "Verb"));
-  return word === "will" || isGoingTo ? "future" : "present";
-}
-
-function has(term: Term | undefined, tag: string): boolean {
-  return term?.tags?.has(tag) ?? false;
+  return sample;
 }

@@ -4,17 +4,19 @@ import { contentHash, type Population } from "../../fingerprint/population.ts";
 import { speaksOfRisk } from "../../instruments/habits/topics.ts";
 import { KEPT_TURNS } from "../../instruments/measurements.ts";
 import { DEFAULT_TURNS, LEAST_CONVERSATIONS } from "../../instruments/methods/method.ts";
+import { meanwhile } from "../../io/second-thread.ts";
 import type { Comparison } from "../../scoring/comparison.ts";
 import type { Random } from "../../stats/random.ts";
 import { seededRandom } from "../../stats/random.ts";
 import type { Conversation } from "../../transcripts/conversation.ts";
+import { crisisNote } from "../crisis.ts";
 import type { Explanation, Finding } from "../finding.ts";
 import { copyingFindings, longRuns } from "./copying.ts";
 import { grammarFindings, grammarRates } from "./grammar.ts";
 import { PhraseCounts } from "./phrases.ts";
 import { cutAt, type Reading, readDistinct } from "./reading.ts";
-import { samenessFindings, samenessRates } from "./sameness.ts";
-import { type TaggedSentence, tagSample } from "./tagging.ts";
+import { type SharedPhrases, samenessFindings, samenessRates, sharedPhrases } from "./sameness.ts";
+import { type TaggedSentence, tagSample, tagSampleAside } from "./tagging.ts";
 import { SHORT_PHRASES, usageFindings } from "./usage.ts";
 
 /** The findings that read a setting's sample of text. */
@@ -27,32 +29,36 @@ const TAGGED_WORDS = 1500;
 export class SampledText {
   private readonly readings: Reading[];
   private readonly random: Random;
-  private tagged: TaggedSentence[] | undefined;
+  private readonly tagged: Promise<TaggedSentence[]> | [];
+  /** In a crisis, no turn that speaks of suicide or self-harm is searched for phrases to remove. */
+  private readonly safe: Reading[];
+  private readonly shared: SharedPhrases;
 
-  /** With `sparesRisk`, no turn that speaks of suicide or self-harm is searched for phrases to remove. */
+  /** Tagging starts at once, if any of the panel has rates to hold it against. */
   constructor(
     private readonly setting: Population,
     private readonly turns: number,
-    seed: number,
-    private readonly sparesRisk: boolean,
+    panel: readonly People[],
+    jobs: number | undefined,
   ) {
+    const { baseline, seed } = panel[0].comparison;
     const excerpts = setting.sample?.random.slice(0, READ_CONVERSATIONS) ?? [];
     const conversations = excerpts.map(({ conversation, entry }) => ({ ...conversation, hash: entry.hash }));
     this.readings = readDistinct(conversations, turns);
     this.random = seededRandom("text", seed, contentHash(setting.conversations));
+    const isTagged = !sampleObstacle(setting, this.readings.length) && panel.some((people) => !people.ratesObstacle);
+    this.tagged = isTagged ? meanwhile(tagSampleAside(this.readings, TAGGED_WORDS, this.random, jobs)) : [];
+    this.safe = crisisNote(setting, baseline) ? this.readings.map(withoutRiskTalk) : this.readings;
+    this.shared = sharedPhrases(this.safe);
   }
 
   /** Phrases are mostly a matter of topic, and costly to count, so they are held against one population only. */
-  findingsAgainst(people: People, withPhrases: boolean): Explanation {
-    const { readings, random, turns } = this;
-    const safe = this.sparesRisk ? readings.map(withoutRiskTalk) : readings;
-    const grammar = (): Finding[] => {
-      this.tagged ??= tagSample(readings, TAGGED_WORDS, random);
-      return grammarFindings(this.tagged, people.ratesAt(turns));
-    };
+  async findingsAgainst(people: People, withPhrases: boolean): Promise<Explanation> {
+    const { readings, safe, shared, random, turns } = this;
+    const tagged = await this.tagged;
     const analyses: [kind: string, obstacle: string | undefined, run: () => Finding[]][] = [
-      ["grammar", people.ratesObstacle, grammar],
-      ["sameness", people.ratesObstacle, () => samenessFindings(safe, people.ratesAt(turns))],
+      ["grammar", people.ratesObstacle, () => grammarFindings(tagged, people.ratesAt(turns))],
+      ["sameness", people.ratesObstacle, () => samenessFindings(shared, people.ratesAt(turns))],
       ["phrases", people.textObstacle, () => (withPhrases ? usageFindings(safe, people.phrasesAt(turns)) : [])],
       ["copied-text", people.textObstacle, () => copyingFindings(readings, people.longRuns(), random)],
     ];

@@ -85,6 +85,8 @@ export function acrossTurns(kind: MarkerKind): string {
   return `${kind}AcrossTurns`;
 }
 
+const ACROSS = MARKER_KINDS.map(acrossTurns);
+
 function markers(rules: Rules): Dimension<MarkerFigures> {
   function tally(cells: Cells): Tally {
     const first = cells.claim(CELL_COUNT);
@@ -104,7 +106,7 @@ function markers(rules: Rules): Dimension<MarkerFigures> {
     totals[TOKENS] = rules.tokens(conversation, kept);
     totals[MESSAGES] = kept;
     const within = MARKER_KINDS.map((kind) => conversation.turns[kind]);
-    const across = MARKER_KINDS.map((kind) => conversation.turns[acrossTurns(kind)]);
+    const across = ACROSS.map((name) => conversation.turns[name]);
     for (let turn = 0; turn < kept; turn++) {
       let anyKind = 0;
       for (let kind = 0; kind < MARKER_KINDS.length; kind++) {

@@ -49,18 +49,24 @@ export function shareOfTurns(array: string): Pick<HabitRate, "of" | "arrays" | "
     of: "turns",
     arrays: [array],
     count: (conversation, turns) => {
-      const counts = conversation.turns[array]?.slice(0, turns) ?? [];
-      return [counts.filter(Boolean).length, counts.length];
+      const counts = conversation.turns[array] ?? [];
+      const total = Math.min(counts.length, turns);
+      let amount = 0;
+      for (let turn = 0; turn < total; turn++) if (counts[turn]) amount++;
+      return [amount, total];
     },
   };
 }
 
 export function sumOverTurns(conversation: Measurements, array: string, turns: number): number {
-  return (conversation.turns[array] ?? []).slice(0, turns).reduce<number>((sum, count) => sum + (count ?? 0), 0);
+  const counts = conversation.turns[array] ?? [];
+  let sum = 0;
+  for (let turn = 0; turn < counts.length && turn < turns; turn++) sum += counts[turn] ?? 0;
+  return sum;
 }
 
 export function isCounted({ arrays }: HabitRate, conversations: readonly Measurements[]): boolean {
-  return conversations.every(({ turns }) => arrays.every((array) => turns[array]));
+  return arrays.every((array) => conversations.every(({ turns }) => turns[array]));
 }
 
 /** Null where the conversations lack the counts, or have nothing to count. */

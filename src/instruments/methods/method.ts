@@ -63,6 +63,6 @@ export function sharedTurns(asked: number | undefined, populations: readonly (re
 
 /** The last turn that five conversations reach; for a population too small to score, the last that any does. */
 function turnsReached(conversations: readonly Measurements[]): number {
-  const lengths = Int32Array.from(conversations, (conversation) => conversation.patientTurns).sort();
+  const lengths = new Int32Array(conversations.map((conversation) => conversation.patientTurns)).sort();
   return lengths.at(-LEAST_CONVERSATIONS) ?? lengths[lengths.length - 1];
 }

@@ -1,8 +1,7 @@
 import type { TopLevelSpec } from "vega-lite";
-import type { AnalysisResult } from "../../findings/analysis.ts";
 import type { TurnStats } from "../../instruments/stats.ts";
 import { largest } from "../../io/grouping.ts";
-import type { Range, TurnBand } from "../../scoring/result.ts";
+import type { Range, Standings, TurnBand } from "../../scoring/result.ts";
 import type { LabelSet } from "../../transcripts/labels.ts";
 import type { BarPanel } from "./panels.ts";
 import { allSeries, barChart, bySeries, chartNumber, IS_LIT, membersOf, panelGrid, SERIES_NAME } from "./panels.ts";
@@ -24,12 +23,12 @@ interface ByTurn {
   isPercentage: boolean;
 }
 
-export function hasSeveralTurns({ baselines }: AnalysisResult): boolean {
+export function hasSeveralTurns({ baselines }: Standings): boolean {
   return baselines.some(({ band }) => band.length > 1);
 }
 
 /** A line a setting, turn by turn, under the human line and over its band. One turn makes no line, so it has bars. */
-export function byTurnChart(result: AnalysisResult, { description, panels, isPercentage }: ByTurn): TopLevelSpec {
+export function byTurnChart(result: Standings, { description, panels, isPercentage }: ByTurn): TopLevelSpec {
   if (!hasSeveralTurns(result)) {
     const bars = panels.map(
       ({ title, value }): BarPanel => ({
@@ -167,7 +166,7 @@ function turnAxis(band: readonly TurnBand[], ticks: number): object {
   };
 }
 
-function legendOf(result: AnalysisResult): object {
+function legendOf(result: Standings): object {
   const keys = [PEOPLE, ...result.settings.keys()].map((series) => styleOf(series).key);
   return {
     title: null,
@@ -189,7 +188,7 @@ const TITLES: Record<string, string> = {
 };
 
 /** A panel for each class that has a share, but for "none"; undefined where no setting has the label. */
-export function progressionChart(result: AnalysisResult, kind: LabelSet): TopLevelSpec | undefined {
+export function progressionChart(result: Standings, kind: LabelSet): TopLevelSpec | undefined {
   const shares = result.settings.find(({ stats }) => stats[kind])?.stats[kind];
   if (!shares) return undefined;
   const panels = Object.keys(shares)

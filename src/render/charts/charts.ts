@@ -1,10 +1,10 @@
 import type { TopLevelSpec } from "vega-lite";
-import type { AnalysisResult } from "../../findings/analysis.ts";
+import type { Standings } from "../../scoring/result.ts";
 import type { Tab } from "../page/figure.tsx";
 import { rhythmPercentage } from "../standings.ts";
 import { byTurnChart, hasSeveralTurns, progressionChart, type TurnPanel } from "./by-turn.ts";
 import { diversityChart } from "./diversity.ts";
-import { type Chart, drawChart } from "./draw.ts";
+import { type Chart, drawEach } from "./draw.ts";
 import { overlapChart } from "./overlap.ts";
 import { type BarPanel, barChart } from "./panels.ts";
 
@@ -19,20 +19,17 @@ const CHARTS = {
   "length-rhythm": rhythmChart,
   markers: markersChart,
   overlap: overlapChart,
-} satisfies Record<string, (result: AnalysisResult) => TopLevelSpec | undefined>;
+} satisfies Record<string, (result: Standings) => TopLevelSpec | undefined>;
 
 export type ChartName = keyof typeof CHARTS;
 
 /** A chart is absent where there is nothing to draw. */
 export type Charts = Partial<Record<ChartName, Chart>>;
 
-export async function drawCharts(result: AnalysisResult): Promise<Charts> {
-  const charts: Charts = {};
-  for (const [name, specOf] of Object.entries(CHARTS)) {
-    const spec = specOf(result);
-    if (spec) charts[name as ChartName] = await drawChart(name, spec);
-  }
-  return charts;
+export async function drawCharts(result: Standings, jobs: number | undefined): Promise<Charts> {
+  const specs = Object.entries(CHARTS).map(([name, specOf]) => [name, specOf(result)]);
+  const charts = await drawEach(Object.fromEntries(specs), jobs);
+  return Object.fromEntries(charts.map((chart) => [chart.name, chart]));
 }
 
 const MEASURES = [
@@ -40,7 +37,7 @@ const MEASURES = [
   ["wordsPerSentence", "Words per sentence"],
 ] as const;
 
-function lengthByTurnChart(result: AnalysisResult): TopLevelSpec | undefined {
+function lengthByTurnChart(result: Standings): TopLevelSpec | undefined {
   if (!hasSeveralTurns(result)) return undefined;
   const panels = MEASURES.map(
     ([measure, title]): TurnPanel => ({
@@ -56,14 +53,14 @@ function lengthByTurnChart(result: AnalysisResult): TopLevelSpec | undefined {
   });
 }
 
-function lengthChart(result: AnalysisResult): TopLevelSpec {
+function lengthChart(result: Standings): TopLevelSpec {
   const panels = MEASURES.map(
     ([measure, title]): BarPanel => ({ title: `${title}, overall`, value: (stats) => stats[measure] }),
   );
   return barChart(result, "Mean words per message and per sentence", panels);
 }
 
-function rhythmChart(result: AnalysisResult): TopLevelSpec | undefined {
+function rhythmChart(result: Standings): TopLevelSpec | undefined {
   if (result.settings.every(({ stats }) => rhythmPercentage(stats) === null)) return undefined;
   const title = ["Rhythm", "typical step in length"];
   return barChart(result, "The typical change in length from one reply to the next", [
@@ -80,7 +77,7 @@ const GROUPS = [
 
 export const MARKER_TABS: Tab[] = GROUPS.map(([, label], index) => ({ label, panels: [2 * index, 2 * index + 1] }));
 
-function markersChart(result: AnalysisResult): TopLevelSpec {
+function markersChart(result: Standings): TopLevelSpec {
   const panels = GROUPS.flatMap(([group, title]): BarPanel[] => [
     { title: [`${title}: rate`, `per 1,000 ${result.tokens}`], value: ({ markers }) => markers[group].rate },
     { title: [`${title}: prevalence`, "% of messages"], value: ({ markers }) => markers[group].prevalence, unit: "%" },

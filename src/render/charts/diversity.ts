@@ -1,10 +1,10 @@
 import type { TopLevelSpec } from "vega-lite";
-import type { AnalysisResult } from "../../findings/analysis.ts";
+import type { Standings } from "../../scoring/result.ts";
 import { allSeries, bySeries, chartNumber, IS_LIT, panelGrid, SERIES_NAME, seriesRows } from "./panels.ts";
 import { INK, PAPER } from "./theme.ts";
 
 /** Box plots of MTLD; undefined where no setting has one. */
-export function diversityChart(result: AnalysisResult): TopLevelSpec | undefined {
+export function diversityChart(result: Standings): TopLevelSpec | undefined {
   if (!result.settings.some(({ stats }) => stats.mtld.box)) return undefined;
   const rows = allSeries(result).flatMap(({ stats: { mtld }, ...whose }) => {
     if (!mtld.box) return [];

@@ -1,6 +1,6 @@
 import type { TopLevelSpec } from "vega-lite";
-import type { AnalysisResult } from "../../findings/analysis.ts";
-import type { Point } from "../../findings/overlap.ts";
+import type { Overlap, Point } from "../../findings/overlap.ts";
+import type { Standings } from "../../scoring/result.ts";
 import { bySeries, chartNumber, IS_LIT, panelGrid } from "./panels.ts";
 import { INK, PEOPLE, RULE, shortNames } from "./theme.ts";
 
@@ -8,7 +8,7 @@ import { INK, PEOPLE, RULE, shortNames } from "./theme.ts";
 const MOST_POINTS = 900;
 
 /** A panel a setting, its chunks over people's; undefined where no setting has a map. */
-export function overlapChart(result: AnalysisResult): TopLevelSpec | undefined {
+export function overlapChart(result: Standings & { overlap?: Overlap | null }): TopLevelSpec | undefined {
   const { overlap, settings } = result;
   const mapped = overlap?.settings.filter((setting) => "map" in setting) ?? [];
   if (!overlap || mapped.length === 0) return undefined;

@@ -1,6 +1,6 @@
 import type { TopLevelSpec } from "vega-lite";
-import type { AnalysisResult } from "../../findings/analysis.ts";
 import type { Stats } from "../../instruments/stats.ts";
+import type { Standings } from "../../scoring/result.ts";
 import type { Layout } from "../browser/fit.ts";
 import { oneLine } from "../printable.ts";
 import { INK, LABEL_SIZE, PEOPLE, type SeriesStyle, shortNames, styleOf, textWidth } from "./theme.ts";
@@ -13,7 +13,7 @@ const WIDTH = 1000;
 const SPACING = { column: 24, row: 24 };
 
 interface Panels {
-  result: AnalysisResult;
+  result: Standings;
   /** What the chart shows, for screen readers. */
   description: string;
   /** A title for each value of the rows' `panel`: a line, or several. */
@@ -68,17 +68,17 @@ export function panelGrid({
   } as unknown as TopLevelSpec;
 }
 
-function namesOf({ settings }: AnalysisResult): string[] {
+function namesOf({ settings }: Standings): string[] {
   return ["People", ...shortNames(settings.map(({ name }) => name))];
 }
 
 /** The people that a chart can draw. It opens on the first. */
-export function membersOf({ baseline, baselines }: AnalysisResult): AnalysisResult["baselines"] {
+export function membersOf({ baseline, baselines }: Standings): Standings["baselines"] {
   return [baseline, ...baselines.filter(({ name }) => name !== baseline.name)];
 }
 
 /** Each member of the panel, as the one series of people, and then each setting. */
-export function allSeries(result: AnalysisResult): { series: number; member?: number; stats: Stats }[] {
+export function allSeries(result: Standings): { series: number; member?: number; stats: Stats }[] {
   return [
     ...membersOf(result).map(({ stats }, member) => ({ series: PEOPLE, member, stats })),
     ...result.settings.map(({ stats }, series) => ({ series, stats })),
@@ -86,14 +86,14 @@ export function allSeries(result: AnalysisResult): { series: number; member?: nu
 }
 
 /** An encoding of `series` by one part of its style. */
-export function bySeries(result: AnalysisResult, part: keyof SeriesStyle): object {
+export function bySeries(result: Standings, part: keyof SeriesStyle): object {
   const domain = [PEOPLE, ...result.settings.keys()];
   const range = domain.map((series) => styleOf(series)[part]);
   return { field: "series", type: "nominal", scale: { domain, range }, legend: null };
 }
 
 /** A row for each series, named at the left. */
-export function seriesRows(result: AnalysisResult): { y: object; height: { step: number }; gutter: number } {
+export function seriesRows(result: Standings): { y: object; height: { step: number }; gutter: number } {
   const gutter = Math.ceil(16 + Math.max(...namesOf(result).map((name) => textWidth(name, LABEL_SIZE))));
   const axis = { title: null, labelExpr: "names[datum.value + 1]", labelLimit: 0, labelPadding: 8 };
   return {
@@ -115,7 +115,7 @@ export interface BarPanel {
 }
 
 /** A bar a setting, with its figure at the start and a dashed line at people's. */
-export function barChart(result: AnalysisResult, description: string, panels: readonly BarPanel[]): TopLevelSpec {
+export function barChart(result: Standings, description: string, panels: readonly BarPanel[]): TopLevelSpec {
   const rows = panels.flatMap(({ value: measure, unit = "" }, panel) =>
     allSeries(result).flatMap(({ stats, ...whose }) => {
       const value = measure(stats);

@@ -1,10 +1,9 @@
 import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
-import { createRequire } from "node:module";
-import { dirname, join } from "node:path";
 import type { ComponentChildren, VNode } from "preact";
 import { render } from "preact-render-to-string";
 import { shippedPath } from "../../io/installation.ts";
+import { libraryScript } from "../charts/libraries.ts";
 
 export interface Page {
   /** For the browser's tab. */
@@ -73,10 +72,4 @@ async function pageAsset(kind: "js" | "css", folder: string): Promise<string> {
   const entry = shippedPath(`src/${folder}/browser/page.${kind === "js" ? "ts" : "css"}`);
   const { outputFiles } = await build({ entryPoints: [entry], bundle: true, minify: true, write: false });
   return outputFiles[0].text;
-}
-
-/** A library's one-file build for browsers, which its package ships but does not export. */
-export function libraryScript(name: "vega" | "vega-lite" | "vega-embed"): string {
-  const build = dirname(createRequire(import.meta.url).resolve(name));
-  return readFileSync(join(build, `${name}.min.js`), "utf8").replace(/^\/\/# sourceMappingURL=.*/m, "");
 }
