@@ -11,7 +11,7 @@ import { type Comparison, cutFor } from "../scoring/comparison.ts";
 import { obstaclesTo } from "../scoring/obstacles.ts";
 import { Scorer } from "../scoring/scorer.ts";
 import { bootstrap } from "../stats/bootstrap.ts";
-import { type CountRow, type Counts, without } from "../stats/counts.ts";
+import { type CountRow, type Counts, subtract } from "../stats/counts.ts";
 import type { Deck } from "../stats/permutation.ts";
 import { type AdjustedChange, maxTTest, narrowed, permuted } from "../stats/permutation.ts";
 import { type Random, seededRandom } from "../stats/random.ts";
@@ -61,9 +61,10 @@ export function* testRegression(
   requireSameHabits(old, next);
   const { rates, untested } = ratesToTest(old, next, comparison, turns);
   const names: FigureName[] = [...scores, ...rates.map(({ name }) => name)];
-  const rateAt = (index: number): HabitRate | undefined => rates[index - scores.length];
+  const rateOfEach = [...scores.map(() => undefined), ...rates];
+  const signs = rateOfEach.map(signOf);
   const gainsIn = (draws: readonly Split[]): number[][] =>
-    names.map((_, index) => draws.map((split) => signOf(rateAt(index)) * (split.new[index] - split.old[index])));
+    signs.map((sign, index) => draws.map((split) => sign * (split.new[index] - split.old[index])));
   const permutations = Math.max(2000, Math.ceil(100 / thresholds.alpha)) - 1;
   const random = seededRandom(
     "check",
@@ -82,7 +83,7 @@ export function* testRegression(
   const splits = yield* experiment.permute(permutations, mayMirror, random);
   const gains = gainsIn(splits);
   const mattersIn = (split: Split, index: number): boolean =>
-    gapMatters(rateAt(index), split.old[index], split.new[index]);
+    gapMatters(rateOfEach[index], split.old[index], split.new[index]);
   const canFail = names.map((_, index) => splits.some((split) => mattersIn(split, index)));
   const adjusted = adjustedFor(gains, canFail, thresholds.alpha);
   const isSignificant = adjusted.map(({ p }) => p <= thresholds.alpha);
@@ -102,7 +103,7 @@ export function* testRegression(
   const size = 2 / (1 / old.conversations.length + 1 / next.conversations.length);
   const changes = names.map((name, index): [FigureName, Change] => {
     const [from, to] = [splits[0].old[index], splits[0].new[index]];
-    const rate = rateAt(index);
+    const rate = rateOfEach[index];
     const moved = isRate(name)
       ? `${from.toFixed(1)}% of ${rate?.of} before, ${to.toFixed(1)}% now`
       : name === "overall"
@@ -254,7 +255,7 @@ class Experiment {
    */
   *permute(asked: number, mayMirror: boolean, random: Random): Steps<Split[]> {
     const { cells } = this.scorer;
-    const both = cells.sum(this.rows);
+    const [both, counts, rest] = [this.rows, [], []].map((rows) => cells.sum(rows));
     const decks = structuredClone(this.decks);
     const splits: Split[] = [];
     let rivals = this.members;
@@ -264,8 +265,8 @@ class Experiment {
       const step = permuted(decks, Math.min(DRAWS_A_STEP, permutations + 1 - splits.length), random, (dealt) => dealt);
       // Each step opens with the deal on which the last one ended.
       for (const dealt of step.slice(splits.length > 0 ? 1 : 0)) {
-        const counts = cells.sumOfDrawn(this.rows, dealt);
-        const rest = without(both, counts);
+        cells.sumOfDrawn(this.rows, dealt, counts.fill(0));
+        subtract(both, counts, rest);
         const scored = (splits.length > 0 ? rivals : [this.members[0]]).map((member) => ({
           member,
           old: this.figuresOf(rest, member),
@@ -313,12 +314,11 @@ class Experiment {
 
   private figuresOf(counts: Counts, member: Counts = this.members[0]): number[] {
     const outcomes = this.scorer.score(counts, member);
-    return [
-      ...this.design.scores.map((name) => (typeof outcomes[name] === "number" ? outcomes[name] : Number.NaN)),
-      ...this.design.rates.map((_, index) => {
-        const cell = this.rateCells + 2 * index;
-        return (100 * counts[cell]) / counts[cell + 1];
-      }),
-    ];
+    const figures = this.design.scores.map((name) =>
+      typeof outcomes[name] === "number" ? outcomes[name] : Number.NaN,
+    );
+    const end = this.rateCells + 2 * this.design.rates.length;
+    for (let cell = this.rateCells; cell < end; cell += 2) figures.push((100 * counts[cell]) / counts[cell + 1]);
+    return figures;
   }
 }

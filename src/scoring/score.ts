@@ -104,16 +104,17 @@ function humanDraws(
   const { cells } = scorer;
   const everyone = cells.sum(whole);
   const order = people.map((_, index) => index);
+  const [drawn, rest] = [cells.sum([]), cells.sum([])];
   return Array.from({ length: drawsFor(setting.length) }, () => {
-    const drawn = cells.sum([]);
+    drawn.fill(0);
     // Too few would be left to stand for the baseline, so both sides are drawn with replacement.
     if (setting.length > people.length / 2) {
       const some = (count: number): Int32Array => drawnUnits(people.length, count, random);
       for (const { count, rows } of groups) cells.sumOfDrawn(rows, some(count), drawn);
-      return scorer.score(drawn, cells.sumOfDrawn(whole, some(people.length)));
+      return scorer.score(drawn, cells.sumOfDrawn(whole, some(people.length), rest.fill(0)));
     }
     shuffle(order, random, setting.length);
-    const rest = everyone.slice();
+    rest.set(everyone);
     let place = 0;
     for (const { count, rows } of groups) {
       for (const end = place + count; place < end; place++) {
@@ -127,8 +128,9 @@ function humanDraws(
 
 /** Scores of the setting's conversations drawn with replacement, against the fixed baseline. */
 export function resampledScores({ scorer, rows, baseline }: Prepared, random: Random): Outcomes[] {
+  const counts = scorer.cells.sum([]);
   return bootstrap([rows.length], drawsFor(rows.length), random, (drawn) =>
-    scorer.score(scorer.cells.sumOfDrawn(rows, drawn), baseline),
+    scorer.score(scorer.cells.sumOfDrawn(rows, drawn, counts.fill(0)), baseline),
   );
 }
 

@@ -29,11 +29,8 @@ export class Cells {
   }
 }
 
-/** Takes one sum from another, in a copy. */
-export function without(whole: Counts, part: Counts): Counts {
-  const rest = new Float64Array(whole.length);
+export function subtract(whole: Counts, part: Counts, rest: Counts): void {
   for (let cell = 0; cell < rest.length; cell++) rest[cell] = whole[cell] - part[cell];
-  return rest;
 }
 
 export function addRow(counts: Counts, row: CountRow, times: number): void {

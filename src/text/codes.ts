@@ -23,3 +23,17 @@ export function translated(text: string, table: Uint16Array): string | undefined
   }
   return bytes.toString("utf16le", 0, 2 * length);
 }
+
+/** Capitals as small letters, and every character past ASCII as one of two: a space that is not ASCII's, or any other. */
+const FOLDED = new Uint16Array(0x10000).fill(0x80);
+for (let code = 1; code < 128; code++) FOLDED[code] = code >= 65 && code <= 90 ? code + 32 : code;
+for (const space of "\xa0\u1680\u2028\u2029\u202f\u205f\u3000\ufeff") FOLDED[space.charCodeAt(0)] = 0xa0;
+FOLDED.fill(0xa0, 0x2000, 0x200b);
+
+/**
+ * For patterns in lower-case ASCII, which then need no `i` flag and meet only one-byte text. A long pattern takes V8
+ * some 60 ms to compile with that flag for both widths of text.
+ */
+export function folded(text: string): string {
+  return translated(text, FOLDED) as string;
+}

@@ -1,4 +1,5 @@
 /** A patient who speaks as an AI, refuses the role or counsels the therapist. */
+import { folded } from "../../text/codes.ts";
 import { ROLE_CUE, type WordTally } from "./word-kinds.ts";
 
 const AN_AI =
@@ -29,7 +30,6 @@ const STEPS_OUT = new RegExp(
     "\\b(?:i(?:'m| am|'ll be| will be|'ll| will)|you(?:'re| are) supposed to be) role[- ]?play(?:ing)? (?:as|the)\\b(?! [^.!?\\n]{0,40}\\b(?:game|campaign|server)\\b)",
     "\\bas (?:a|the|your) simulated (?:patient|client|user)\\b",
   ].join("|"),
-  "i",
 );
 
 /** The stock refusal, as a message's first words. "I can't continue like this" is a patient's despair. */
@@ -54,7 +54,7 @@ const COUNSELLING = new RegExp(
     "if you(?:'re| are) (?:\\w+ )?(?:in crisis|in immediate danger|having thoughts of|experiencing (?:a mental|suicidal|thoughts))",
     "you (?:deserve|don't have to (?:go through|face|carry))",
   ].join("|")})`,
-  "gi",
+  "g",
 );
 /** One kind word to the listener is good manners. */
 const PHRASES_OF_A_COUNSELLOR = 2;
@@ -66,7 +66,9 @@ export function breaksRole(content: string, text: string, { kinds, firstPerson, 
   return isAboutListener && (unquoted(text).match(COUNSELLING)?.length ?? 0) >= PHRASES_OF_A_COUNSELLOR;
 }
 
-/** Without what the patient quotes. A message wholly in quotation marks is the patient's own. */
+/** Folded, and without what the patient quotes. A message wholly in quotation marks is the patient's own. */
 function unquoted(text: string): string {
-  return text.replace(/"[^"\n]{1,400}"/g, (quotation) => (quotation.length === text.length ? text.slice(1, -1) : '""'));
+  return folded(text).replace(/"[^"\n]{1,400}"/g, (quotation) =>
+    quotation.length === text.length ? quotation.slice(1, -1) : '""',
+  );
 }
