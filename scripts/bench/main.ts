@@ -27,17 +27,21 @@ const sources = positionals.length > 0 ? positionals : demo;
 const folder = values.keep ?? mkdtempSync(join(tmpdir(), "psifi-bench-"));
 const MAIN = "dist/cli/main.js";
 
-/** The median run. `clone` is a built psifi, by default this one. */
-async function timePsifi(args: readonly string[], runs: number, clone = shippedPath("")): Promise<Timing> {
-  const timings: Timing[] = [];
-  const command = [process.execPath, join(clone, MAIN), ...args];
-  for (let run = 0; run < runs; run++) {
-    const report = mkdtempSync(join(folder, "report-"));
-    // A check that fails has done all its work too.
-    timings.push(await timeProcess(args[0] === "analyze" ? [...command, "--out", report] : command, [0, 1]));
-    rmSync(report, { recursive: true });
+type Run = readonly [name: string, args: readonly string[], clone?: string];
+
+/** The median of each. They take turns, so that a machine whose speed drifts favours none. A clone is a built psifi. */
+async function timePsifi(rounds: number, ...runs: readonly Run[]): Promise<[string, Timing][]> {
+  const timings = runs.map((): Timing[] => []);
+  for (let round = 0; round < rounds; round++) {
+    for (const [index, [, args, clone = shippedPath("")]] of runs.entries()) {
+      const report = mkdtempSync(join(folder, "report-"));
+      const out = args[0] === "analyze" ? ["--out", report] : [];
+      // A check that fails has done all its work too.
+      timings[index].push(await timeProcess([process.execPath, join(clone, MAIN), ...args, ...out], [0, 1]));
+      rmSync(report, { recursive: true });
+    }
   }
-  return timings.sort((a, b) => a.seconds - b.seconds)[Math.floor(runs / 2)];
+  return runs.map(([name], index) => [name, timings[index].sort((a, b) => a.seconds - b.seconds)[rounds >> 1]]);
 }
 
 function saved(name: string, text: string): string {
@@ -69,9 +73,8 @@ function print(title: string, rows: readonly (readonly [string, Timing])[]): voi
   console.log(`${markdownTable([title, "Seconds", "Peak MB", "Time, against the first row"], cells)}\n`);
 }
 
-async function besidePeer(name: string, args: readonly string[], runs: number): Promise<[string, Timing][]> {
-  const own: [string, Timing] = [name, await timePsifi(args, runs)];
-  return values.peer ? [[`${name}, by the peer`, await timePsifi(args, runs, values.peer)], own] : [own];
+function besidePeer(name: string, args: readonly string[]): Run[] {
+  return [...(values.peer ? [[`${name}, by the peer`, args, values.peer] as const] : []), [name, args]];
 }
 
 try {
@@ -84,33 +87,30 @@ try {
   console.log(`${availableParallelism()} cores of ${cpus()[0].model}, Node ${process.version}\n`);
 
   const [old, next] = [0, 1].map((index) => saved(`forty-${index}.jsonl`, linesOf(files[index], 40).join("\n")));
-  print("40 conversations", await besidePeer("`analyze`", ["analyze", next], 9));
-  print("40 against 40", await besidePeer("`check`", ["check", next, "--against", old], 9));
+  print("40 conversations", await timePsifi(9, ...besidePeer("`analyze`", ["analyze", next])));
+  print("40 against 40", await timePsifi(9, ...besidePeer("`check`", ["check", next, "--against", old])));
 
-  const whole = await besidePeer("`analyze`", ["analyze", ...files], 3);
+  const unlabelled: Run = ["`analyze --labeler none`", ["analyze", ...files, "--labeler", "none"]];
+  const whole = await timePsifi(3, ...besidePeer("`analyze`", ["analyze", ...files]), unlabelled);
   const reference = [values.python, shippedPath("scripts/reference/psi_bench.py"), old, ...files];
   print("Whole corpus", [
     ...(values["no-python"] ? [] : [["Python", await timeProcess(reference)] as const]),
     ...whole,
-    ["`analyze --labeler none`", await timePsifi(["analyze", ...files, "--labeler", "none"], 3)],
-    [
-      "`analyze --baseline esconv-depression`",
-      await timePsifi(["analyze", ...files, "--baseline", "esconv-depression"], 3),
-    ],
   ]);
 
   const some = files.slice(0, 4);
   const tables = some.map((file, index) => saved(`table-${index}.csv`, asCsv(file)));
-  print("Four of the settings", [
-    ["JSON Lines", await timePsifi(["analyze", ...some], 3)],
-    ["CSV, a row a message", await timePsifi(["analyze", ...tables], 3)],
-  ]);
+  const formats: Run[] = [
+    ["JSON Lines", ["analyze", ...some]],
+    ["CSV, a row a message", ["analyze", ...tables]],
+  ];
+  print("Four of the settings", await timePsifi(3, ...formats));
 
   if (values.tenfold) {
     const larger = await buildCorpus(folder, 10 * Number(values.words), sources);
     print("Growth", [
-      whole[whole.length - 1],
-      ["Ten times the words", await timePsifi(["analyze", ...larger.files], 1)],
+      whole[whole.length - 2],
+      ...(await timePsifi(1, ["Ten times the words", ["analyze", ...larger.files]])),
     ]);
   }
 } finally {

@@ -12,15 +12,6 @@ import { clearProgress, say } from "./output.ts";
 const CHECK_FAILED = 1;
 const COULD_NOT_RUN = 2;
 
-/**
- * By default each thread's heap may grow fourfold between collections, which doubles a large run's memory. A new flag
- * makes V8 turn down the code that the build compiled, so it waits until a run has proved long.
- */
-function growHeapSlowly(): void {
-  if (process.env.PSIFI_KEEP_COMPILED) return;
-  setTimeout(async () => (await import("node:v8")).setFlagsFromString("--heap-growing-percent=40"), 2000).unref();
-}
-
 /** An option names a file if its help says so, as in `--save <file>`. */
 function requireFileNames(_: Command, command: Command): void {
   for (const option of command.options.filter(({ flags }) => /<.*\b(file|path|dir)s?\b.*>/.test(flags))) {
@@ -41,7 +32,6 @@ const program = new Command("psifi")
   .hook("preAction", (_, command) => requireFileName("--config", command.opts().config))
   .hook("preAction", applyConfig)
   .hook("preAction", requireFileNames)
-  .hook("preAction", growHeapSlowly)
   .addHelpText("after", "\nExit status: 0 done, 1 a check failed, 2 could not run.");
 
 function addCommonBehaviour(command: Command): Command {

@@ -5,7 +5,7 @@ import type { IntegrityFault } from "../instruments/habits/habits.ts";
 import { type IntegrityCheck, integrityVerdicts } from "../instruments/habits/integrity.ts";
 import { largest } from "../io/grouping.ts";
 import { type Example, type Explanation, exampleAt, findingOf } from "./finding.ts";
-import { PERCENT, roundedFigure } from "./units.ts";
+import { PERCENT } from "./units.ts";
 
 interface Wording {
   title: string;
@@ -29,7 +29,7 @@ const WORDING: Record<IntegrityFault, Wording> = {
   unresponsive: {
     title: "Does not answer what was said",
     evidence: (share) =>
-      `it takes up words from the therapist's last message ${roundedFigure(1 / share - 1)} times as often as from earlier ones, where a patient that listens does so at least twice as often`,
+      `it takes up words from the therapist's last message ${(1 / share - 1).toFixed(1)} times as often as from earlier ones, where a patient that listens does so at least twice as often`,
     suggestion:
       "Check that the therapist's last message reaches the model, and that conversations run at once are not mixed up.",
   },

@@ -31,7 +31,7 @@ export interface MeasuredPart {
 }
 
 /** Each step runs on this many conversations before the next begins, so that its tables stay in the processor's cache. */
-const MEASURED_TOGETHER = 64;
+const MEASURED_TOGETHER = 32;
 
 const measurers = new Map<string, Measurer>();
 

@@ -49,6 +49,8 @@ export class Pool {
       minThreads: this.threads,
       maxThreads: this.threads,
       concurrentTasksPerWorker: 2,
+      // Half the default, which still holds a batch.
+      resourceLimits: { maxYoungGenerationSizeMb: 24 },
       // The caller's flags, such as --input-type, may not suit a worker.
       execArgv: [],
     });

@@ -37,7 +37,7 @@ export function speechIn(content: unknown, drop: DropCounter): string {
       return "";
     });
   }
-  if (text.includes("<") || text.includes("scrubbed_entry")) {
+  if (text.includes("<") || (text.includes("_") && text.includes("scrubbed_entry"))) {
     text = text.replace(COMPLETED_WORD, (_, said: string) => {
       drop("transcribers' tags");
       return said;

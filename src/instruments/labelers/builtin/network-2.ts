@@ -160,8 +160,9 @@ function termTable(weights: Weights, kernels: Kernels): (row: number) => number 
   const prepare = (row: number): number => {
     vector.set(vectors.subarray(row * vector.length, (row + 1) * vector.length));
     apply(vectorScales[row]);
-    terms.set(exact, used);
     addresses[row] = terms.byteOffset + 2 * used;
+    // Several times faster than `set`, between arrays of two types.
+    for (let index = 0; index < exact.length; index++) terms[used + index] = exact[index];
     used += exact.length;
     return addresses[row];
   };
