@@ -29,6 +29,10 @@ export class Cells {
   }
 }
 
+export function subtract(whole: Counts, part: Counts, rest: Counts): void {
+  for (let cell = 0; cell < rest.length; cell++) rest[cell] = whole[cell] - part[cell];
+}
+
 export function addRow(counts: Counts, row: CountRow, times: number): void {
   for (let index = 0; index < row.length; index += 2) counts[row[index]] += times * row[index + 1];
 }
