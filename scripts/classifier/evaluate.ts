@@ -1,6 +1,6 @@
 // Prints the model card's tables for builtin-2's weights, beside builtin-1 on the same turns.
 // Usage: tsx scripts/classifier/evaluate.ts DATA tune|final [WEIGHTS]
-import { mean, quantile } from "simple-statistics";
+import { mean } from "simple-statistics";
 import { builtin1 } from "../../src/instruments/labelers/builtin/builtin-1.ts";
 import { builtin2, builtin2With } from "../../src/instruments/labelers/builtin/builtin-2.ts";
 import { readWeights } from "../../src/instruments/labelers/builtin/weights.ts";
@@ -9,7 +9,7 @@ import { LEAST_CONVERSATIONS } from "../../src/instruments/methods/method.ts";
 import { confusionMatrix } from "../../src/stats/agreement.ts";
 import { seededRandom } from "../../src/stats/random.ts";
 import { scan } from "../../src/text/scan.ts";
-import { LABEL_KINDS, LABEL_SET_NAMES, LABEL_SETS, type LabelKind, type LabelSet } from "../../src/transcripts/labels.ts";
+import { LABEL_KINDS, LABEL_SET_NAMES, LABEL_SETS, type LabelSet } from "../../src/transcripts/labels.ts";
 import { type Comparison, compare, kappaOf, pairsOf, scoreOf, withUnbiasedErrors } from "./evaluation.ts";
 import { publicDialogues, setAsideTurns } from "./sources.ts";
 
@@ -22,9 +22,8 @@ const GROUPS: Record<string, RegExp> = {
   "MindEval (simulated) †": /^mindeval$/,
   "VERA-MH (simulated) †": /^vera/,
   "**ESConv, left out** (people, typed)": /^esconv$/,
+  "ESConv, labelled earlier ‡": /^esconv-earlier$/,
 };
-
-const VERA = "VERA-MH as one";
 
 function printTable(head: readonly string[], rows: readonly (readonly unknown[])[]): void {
   const lines = [head, head.map(() => "---"), ...rows].map((cells) => `| ${cells.join(" | ")} |`);
@@ -64,67 +63,31 @@ function printConfusion(comparisons: readonly Comparison[]): void {
   }
 }
 
-/** The settings that are large enough to score, and the sources: the same, but with VERA-MH's six settings as one. */
-function populationsOf(comparisons: readonly Comparison[]): { settings: string[]; sources: string[] } {
-  const settings = [...new Set(from(comparisons, /^(?!esconv)/).map(({ source }) => source))].filter(
-    (name) => from(comparisons, named(name)).length >= LEAST_CONVERSATIONS,
-  );
-  return { settings, sources: [...settings.filter((name) => !name.startsWith("vera")), VERA] };
-}
-
-function named(name: string): RegExp {
-  return name === VERA ? /^vera/ : new RegExp(`^${name}$`);
-}
-
-/** A population's score against the ESConv conversations by predicted labels, less that by given labels. */
-function gapOf(comparisons: readonly Comparison[], name: string, kind: LabelKind): number {
-  const [setting, baseline] = [from(comparisons, named(name)), from(comparisons, /^esconv/)];
-  return scoreOf(setting, baseline, kind, "predicted") - scoreOf(setting, baseline, kind, "given");
-}
-
-function meanGap(comparisons: readonly Comparison[], names: readonly string[], kind: LabelKind): number {
-  return mean(names.map((name) => Math.abs(gapOf(comparisons, name, kind))));
-}
-
+/** Each source's score against all the labelled ESConv conversations, by given labels and by each labeler's. */
 function printScores(ours: readonly Comparison[], earlier: readonly Comparison[]): void {
-  const { settings, sources } = populationsOf(ours);
-  const columns = (cell: (comparisons: readonly Comparison[], kind: LabelKind) => string): string[] =>
-    [ours, earlier].flatMap((comparisons) => LABEL_KINDS.map((kind) => cell(comparisons, kind)));
-  const signed = (gap: number): string => `${gap > 0 ? "+" : ""}${gap.toFixed(1)}`;
-  const rowOf = (name: string): unknown[] => [
+  const named = (name: string): RegExp => new RegExp(`^${name}$`);
+  const settings = [...new Set(from(ours, /^(?!esconv)/).map(({ source }) => source))].filter(
+    (name) => from(ours, named(name)).length >= LEAST_CONVERSATIONS,
+  );
+  const gapsOf = (name: string, comparisons: readonly Comparison[]): number[] =>
+    LABEL_KINDS.map((kind) => {
+      const [setting, baseline] = [from(comparisons, named(name)), from(comparisons, /^esconv/)];
+      return scoreOf(setting, baseline, kind, "predicted") - scoreOf(setting, baseline, kind, "given");
+    });
+  const gaps = settings.map((name) => [...gapsOf(name, ours), ...gapsOf(name, earlier)]);
+  const rows = settings.map((name, row) => [
     name,
     from(ours, named(name)).length,
-    ...columns((comparisons, kind) => signed(gapOf(comparisons, name, kind))),
-  ];
-  const means = (names: readonly string[]): string[] =>
-    columns((comparisons, kind) => meanGap(comparisons, names, kind).toFixed(1));
-  printTable(
-    ["Setting", "Conversations", "NEP", "Valence", "`builtin-1` NEP", "`builtin-1` valence"],
-    [
-      ...settings.map(rowOf),
-      ["**Mean absolute gap**", "", ...means(settings)],
-      rowOf(VERA),
-      ["Mean absolute gap, with VERA-MH as one", "", ...means(sources)],
-    ],
-  );
-}
+    ...gaps[row].map((gap) => `${gap > 0 ? "+" : ""}${gap.toFixed(1)}`),
+  ]);
+  const means = gaps[0].map((_, column) => mean(gaps.map((row) => Math.abs(row[column]))).toFixed(1));
+  const head = ["Setting", "Conversations", "NEP", "Valence", "`builtin-1` NEP", "`builtin-1` valence"];
+  printTable(head, [...rows, ["**Mean absolute gap**", "", ...means]]);
 
-/** The mean absolute gap that chance errors alone give with these conversations, and its central 90%. */
-function printNoiseFloor(comparisons: readonly Comparison[]): void {
-  const { settings, sources } = populationsOf(comparisons);
   const random = seededRandom("noise floor");
-  const rows = [0.6, 0.7, 0.8, 0.9].map((kappa) => {
-    const runs = Array.from({ length: 200 }, () => withUnbiasedErrors(comparisons, kappa, random));
-    const cells = [settings, sources].flatMap((names) =>
-      LABEL_KINDS.map((kind) => {
-        const gaps = runs.map((run) => meanGap(run, names, kind));
-        const [low, high] = quantile(gaps, [0.05, 0.95]);
-        return `${mean(gaps).toFixed(1)} (${low.toFixed(1)} to ${high.toFixed(1)})`;
-      }),
-    );
-    return [kappa, ...cells];
-  });
-  printTable(["Kappa within a source", "NEP", "Valence", "NEP, VERA-MH as one", "Valence, VERA-MH as one"], rows);
+  const runs = Array.from({ length: 200 }, () => withUnbiasedErrors(ours, 0.6, random));
+  const floor = mean(runs.flatMap((run) => settings.flatMap((name) => gapsOf(name, run))).map(Math.abs));
+  console.log(`With no bias and a kappa of 0.6 within each source, the mean absolute gap is ${floor.toFixed(1)}.\n`);
 }
 
 function printSetAside(turns: ReturnType<typeof setAsideTurns>, labelers: readonly Labeler["label"][]): void {
@@ -154,6 +117,5 @@ const dialogues = publicDialogues(data).filter((dialogue) => dialogue.use === us
 const [ours, earlier] = labelers.map((label) => compare(dialogues, label));
 printKappas(ours, earlier);
 printConfusion(ours);
-printScores(ours, earlier);
-printNoiseFloor(ours);
+if (use === "final") printScores(ours, earlier);
 printSetAside(setAsideTurns(use), labelers);

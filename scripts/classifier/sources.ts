@@ -42,8 +42,8 @@ const TRAINABLE = [
   "people/ieval",
 ];
 const LEFT_OUT = "transcripts/esconv";
-/** The left-out source never trains. The conversations that this file labels are final, and its other labelled ones tune. */
-const LEFT_OUT_FINAL = "c-esconv.txt";
+/** The left-out source's other labelled conversations have measured other weights, so they are kept apart from these. */
+const UNSEEN_LABELS = "c-esconv.txt";
 
 const LABEL = /^(?:([PTCF])([-0+]))?([sfadjthun])?$/;
 const CODES: Record<string, string> = {
@@ -67,12 +67,9 @@ const CODES: Record<string, string> = {
 
 /** The public `train` conversations, with the labels that came with them and this project's own. */
 export function publicDialogues(data: string): Dialogue[] {
-  const leftOutFinal = new Set(
-    filesIn("labels")
-      .filter(({ name }) => name === LEFT_OUT_FINAL)
-      .flatMap(({ text }) => text.split("\n").map((line) => line.split(/\s/)[0])),
+  const unseen = new Set(
+    linesOf(shippedPath(`corpora/classifier/labels/${UNSEEN_LABELS}`)).map((line) => line.split(/\s/)[0]),
   );
-  const leftOutUse = (id: string): Use => (leftOutFinal.has(id) ? "final" : "tune");
   const dialogues = [...TRAINABLE, LEFT_OUT].flatMap((path) => {
     const records = linesOf(join(data, `${path}.jsonl`))
       .map((line): PublicRecord => JSON.parse(line))
@@ -81,9 +78,9 @@ export function publicDialogues(data: string): Dialogue[] {
     const groups = [...new Set(records.map(({ id, task }) => task ?? id))];
     return records.map(
       ({ id, task, messages }): Dialogue => ({
-        source: path.split("/")[1],
+        source: path === LEFT_OUT && !unseen.has(id) ? "esconv-earlier" : path.split("/")[1],
         id,
-        use: path === LEFT_OUT ? leftOutUse(id) : useOf(groups.indexOf(task ?? id)),
+        use: path === LEFT_OUT ? "final" : useOf(groups.indexOf(task ?? id)),
         turns: patientTurns(messages),
       }),
     );

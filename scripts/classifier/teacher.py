@@ -1,6 +1,6 @@
 """Fine-tunes a pretrained encoder on the `train` turns.
 
-Usage: teacher.py WORK STAGE, for each of STAGES in order.
+Usage: teacher.py WORK STAGE, for stage 1, and then for 2 and 3, which can run side by side.
 """
 
 import random
@@ -21,8 +21,8 @@ FIRST_TOKENS, LAST_TOKENS, PROMPT_TOKENS = 36, 44, 14
 # A turn longer than this speaks for itself, and is read without the therapist's words.
 LONGEST_PROMPTED = 24
 # The learning rate at the start and at the end of each pass over the turns.
-STAGES = {"1": (1.2e-4, 8e-5), "2": (9e-5, 0.0)}
-# The second pass sees every public turn, half of the model-written turns of these files, and a fifth of the others.
+STAGES = {"1": (1.2e-4, 8e-5), "2": (9e-5, 0.0), "3": (9e-5, 0.0)}
+# A later pass sees every public turn, half of the model-written turns of these files, and a fifth of the others.
 FAVOURED_FILES = ("simulated", "chat-3", "loose-crisis-veiled")
 LAYER_DECAY = 0.9
 
@@ -71,9 +71,11 @@ class Teacher(torch.nn.Module):
         self.encoder.encoder.layer[FROZEN_LAYERS:].requires_grad_(True)
         self.head = torch.nn.Linear(self.encoder.config.hidden_size, CLASSES)
 
-    def load(self, work: Path, stage: str = max(STAGES)) -> "Teacher":
-        """A layer that was in bytes is not in the file, and stays as pretrained."""
-        self.load_state_dict(torch.load(work / f"teacher-{stage}.pt"), strict=False)
+    def load(self, work: Path, stages: Sequence[str] = ("2", "3")) -> "Teacher":
+        """The mean of the stages' weights (Wortsman et al., 2022). A layer that was in bytes stays as pretrained."""
+        states = [torch.load(work / f"teacher-{stage}.pt") for stage in stages]
+        means = {name: sum(state[name] for state in states) / len(states) for name in states[0]}
+        self.load_state_dict(means, strict=False)
         return self
 
     def tokenise(self, examples: Sequence[dict]) -> list[tuple[list[int], int]]:
@@ -122,7 +124,7 @@ def worth_a_step(example: dict) -> bool:
 def is_in(stage: str, place: int, example: dict) -> bool:
     if stage == "1" or example["source"] != "written":
         return True
-    return place % (2 if example["id"].startswith(FAVOURED_FILES) else 5) == 0
+    return (place + int(stage)) % (2 if example["id"].startswith(FAVOURED_FILES) else 5) == 0
 
 
 def train(teacher: Teacher, examples: list[dict], first_rate: float, last_rate: float) -> None:
@@ -157,7 +159,7 @@ def main(work: Path, stage: str) -> None:
     turns = [t for place, t in enumerate(labelled(examples, "train")) if is_in(stage, place, t) and worth_a_step(t)]
     teacher = Teacher()
     if stage != "1":
-        teacher.load(work, "1")
+        teacher.load(work, ["1"])
         to_bytes(teacher.encoder.encoder.layer[:FROZEN_LAYERS])
     train(teacher, turns, *STAGES[stage])
     torch.save(teacher.state_dict(), work / f"teacher-{stage}.pt")

@@ -18,7 +18,20 @@ const DRAWS = {
 const LONGEST_SENTENCE = 30;
 const LONGEST_VARIANT = 36;
 const HESITATIONS = ["um,", "uh,", "you know,", "like,", "I mean,", "well,", "so,"];
-const SPOKEN_OPENINGS = ["", "", "Yeah,", "Yeah.", "Well,", "Um,", "Okay.", "No,", "Mm-hmm.", "Right.", "Oh,", "I guess"];
+const SPOKEN_OPENINGS = [
+  "",
+  "",
+  "Yeah,",
+  "Yeah.",
+  "Well,",
+  "Um,",
+  "Okay.",
+  "No,",
+  "Mm-hmm.",
+  "Right.",
+  "Oh,",
+  "I guess",
+];
 const FIRST_PERSON = /\b(?:i|i'm|im|i've|i'll|i'd|me|my|thanks?)\b/i;
 const AS_PATIENT: [RegExp, string][] = [
   [/^(?:so,? )?(?:it (?:sounds|seems) like|i hear that|what i'm hearing is)(?: that)? /i, ""],
@@ -73,7 +86,10 @@ export function transferTurns(
       ),
     )
     .filter((long) => long.length >= 4);
-  const cross = crossing([...written, ...published].map(({ content }) => content).concat(personal.slice(0, 8000)), pick);
+  const cross = crossing(
+    [...written, ...published].map(({ content }) => content).concat(personal.slice(0, 8000)),
+    pick,
+  );
   const crossCrises = crossing(
     crises.map(({ content }) => content),
     pick,
@@ -104,8 +120,13 @@ export function transferTurns(
     },
     spoken: () => {
       const words = (random(2) ? shortened(pick(written).content) : cross(shortened(pick(speech).content))).split(" ");
-      const halting = words.map((word) => (random(12) ? word : pick([`${word}-${word}`, `${pick(HESITATIONS)} ${word}`])));
-      return { content: [pick(SPOKEN_OPENINGS), ...halting].join(" ").trim(), prompt: random(2) ? "" : pick(speech).prompt };
+      const halting = words.map((word) =>
+        random(12) ? word : pick([`${word}-${word}`, `${pick(HESITATIONS)} ${word}`]),
+      );
+      return {
+        content: [pick(SPOKEN_OPENINGS), ...halting].join(" ").trim(),
+        prompt: random(2) ? "" : pick(speech).prompt,
+      };
     },
     mixed: () => alone(Array.from({ length: pick([2, 2, 3]) }, () => pick(pick(told))).join(" ")),
     // The opening of one turn and the close of another, mostly from the same conversation.
