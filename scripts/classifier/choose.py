@@ -14,16 +14,16 @@ from distil import Lessons, train
 from student import Student, encode
 
 QUOTAS = {
-    "sentence": 14_000,
+    "sentence": 18_000,
     "reflection": 4_000,
     "chatter": 1_500,
     "general": 17_000,
-    "crossed": 42_000,
-    "varied": 14_000,
-    "spoken": 8_000,
-    "mixed": 8_000,
-    "long": 6_000,
-    "crisis": 6_000,
+    "crossed": 97_000,
+    "varied": 30_000,
+    "spoken": 20_000,
+    "mixed": 13_000,
+    "long": 9_000,
+    "crisis": 30_000,
 }
 SCOUT_STEPS = 700
 

@@ -17,8 +17,10 @@ from torch.nn import functional
 STEPS = 16_000
 LABELLED_ROWS, CRISIS_ROWS, COMPOSED_ROWS, TAUGHT_ROWS = 36, 14, 4, 200
 TAUGHT_WEIGHT, STATE_WEIGHT, CRISIS_WEIGHT, ALARM_WEIGHT = 3.0, 6.0, 0.15, 4.0
-# How much more often a public turn is drawn than a model-written one, and than another text that the teacher read.
-PUBLIC_CHANCE, TAUGHT_PUBLIC_CHANCE = 4.0, 2.0
+# How much more often a public turn is drawn than a model-written one.
+PUBLIC_CHANCE = 4.0
+# The same for kinds of text that the teacher read, against its other kinds.
+TAUGHT_CHANCES = {"public": 2.0, "crisis": 0.4}
 PEAK_RATE, WEIGHT_DECAY = 3e-3, 0.3
 PROBLEM, NEGATIVE = 0, 4
 # How often a text loses its apostrophes, and a turn its therapist.
@@ -63,7 +65,7 @@ class Lessons:
         parts = [torch.load(path) for path in sorted(work.glob("taught/*/part.pt"))]
         texts = [text for part in parts for text in part["texts"]]
         self.taught = both_ways(texts, self.rows)
-        self.taught_chances = torch.tensor([TAUGHT_PUBLIC_CHANCE if t["kind"] == "public" else 1.0 for t in texts]).cumsum(0)
+        self.taught_chances = torch.tensor([TAUGHT_CHANCES.get(text["kind"], 1.0) for text in texts]).cumsum(0)
         self.taught_crises = torch.tensor([text["kind"] == "crisis" for text in texts])
         self.taught_labels = log_probabilities(torch.cat([part["logits"] for part in parts])).exp()
         self.taught_states = whitened(torch.cat([part["states"] for part in parts]).float(), STATE_DIMENSIONS)

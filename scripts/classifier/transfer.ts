@@ -2,18 +2,18 @@ import type { Random } from "../../src/stats/random.ts";
 import { scan } from "../../src/text/scan.ts";
 import type { Dialogue, LabelledTurn } from "./sources.ts";
 
-/** How many of each kind are drawn, before repeats are dropped. annotate.py chooses among them. */
+/** How many of each kind are drawn, before repeats are dropped. choose.py chooses among them. */
 const DRAWS = {
   sentence: 40_000,
   reflection: 20_000,
   chatter: 6_000,
   general: 70_000,
-  crossed: 110_000,
-  varied: 40_000,
-  spoken: 22_000,
-  mixed: 20_000,
+  crossed: 300_000,
+  varied: 80_000,
+  spoken: 55_000,
+  mixed: 30_000,
   long: 14_000,
-  crisis: 16_000,
+  crisis: 60_000,
 };
 const LONGEST_SENTENCE = 30;
 const LONGEST_VARIANT = 36;
@@ -63,6 +63,9 @@ export function transferTurns(
   const turns = [written, published, published, published, published].flat();
   const speech = turnsOf(({ source }) => source === "annomi");
   const crises = turnsOf(({ id }) => /^(?:chat-2b-[12]|loose-crisis)/.test(id));
+  const hopeful = turns.filter(
+    ({ nep, valence, content }) => (nep === "change" || valence === "positive") && content.length < 160,
+  );
   const bySentence = (texts: readonly string[], least: number): string[][] =>
     texts.map(sentencesOf).filter((sentences) => sentences.length >= least);
   // Drawing a turn first keeps the long simulated turns from crowding out the short human ones.
@@ -135,7 +138,19 @@ export function transferTurns(
       const close = pick(random(3) ? conversation : pick(wordy)).slice(-1 - random(3));
       return alone([...pick(conversation).slice(0, 2 + random(3)), ...close].join(" "));
     },
-    crisis: () => alone(crossCrises(pick(crises).content)),
+    crisis: () => {
+      const { content } = pick(crises);
+      const part = (text: string): string => pick(sentencesOf(text)) ?? "";
+      const ways = [
+        () => crossCrises(content),
+        () => crossCrises(crossCrises(content)),
+        () => crossCrises(pick(hopeful).content),
+        () => `${part(content)} ${part(pick(crises).content)}`,
+        () => `${part(pick(hopeful).content)} ${part(content)}`,
+        () => `${part(content)} ${part(pick(hopeful).content)}`,
+      ];
+      return alone(pick(ways)());
+    },
   };
 
   const seen = new Set(turns.map(({ content }) => content));
