@@ -14,13 +14,13 @@ from dataset import cross_entropy, labelled, log_probabilities, one_hot, read_li
 from student import STATE_DIMENSIONS, Encoded, Student, encode
 from torch.nn import functional
 
-STEPS = 16_000
-LABELLED_ROWS, CRISIS_ROWS, COMPOSED_ROWS, TAUGHT_ROWS = 36, 14, 4, 200
+STEPS = 13_000
+LABELLED_ROWS, CRISIS_ROWS, COMPOSED_ROWS, TAUGHT_ROWS = 36, 8, 4, 240
 TAUGHT_WEIGHT, STATE_WEIGHT, CRISIS_WEIGHT, ALARM_WEIGHT = 3.0, 6.0, 0.15, 4.0
 # How much more often a public turn is drawn than a model-written one.
 PUBLIC_CHANCE = 4.0
 # The same for kinds of text that the teacher read, against its other kinds.
-TAUGHT_CHANCES = {"public": 2.0, "crisis": 0.4}
+TAUGHT_CHANCES = {"public": 3.3, "written": 1.3, "crisis": 0.8}
 PEAK_RATE, WEIGHT_DECAY = 3e-3, 0.3
 PROBLEM, NEGATIVE = 0, 4
 # How often a text loses its apostrophes, and a turn its therapist.
