@@ -1,4 +1,5 @@
 import { counted, listed } from "../io/wording.ts";
+import { fixed } from "../render/numbers.ts";
 import { oneLine } from "../render/printable.ts";
 import { terminalTable } from "../render/terminal.ts";
 import type { Estimate } from "../stats/bootstrap.ts";
@@ -104,5 +105,5 @@ function percentage(share: number): string {
 }
 
 function coefficient(value: number): string {
-  return value.toFixed(3);
+  return fixed(value, 3);
 }

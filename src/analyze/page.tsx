@@ -6,7 +6,7 @@ import { counted, listed, sentence } from "../io/wording.ts";
 import type { Charts } from "../render/charts/charts.ts";
 import type { Chart } from "../render/charts/draw.ts";
 import type { ReportContent } from "../render/csv-tables.ts";
-import { pText, signed } from "../render/numbers.ts";
+import { fixed, pText, signed } from "../render/numbers.ts";
 import { Answer, Fold, Notes, PageSection, Warnings } from "../render/page/blocks.tsx";
 import { renderPage } from "../render/page/document.tsx";
 import { Figure } from "../render/page/figure.tsx";
@@ -269,7 +269,7 @@ const COLUMNS: Column<SettingOverlap>[] = [
       sortBy: (row) => row[key].value,
       cell: (row) => (
         <>
-          {row[key].value.toFixed(3)} <small>({row[key].human.toFixed(3)})</small>
+          {fixed(row[key].value, 3)} <small>({fixed(row[key].human, 3)})</small>
         </>
       ),
     }),

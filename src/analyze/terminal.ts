@@ -3,6 +3,7 @@ import type { Overlap } from "../findings/overlap.ts";
 import { TOPIC_RATES } from "../instruments/habits/topics.ts";
 import type { ScoreName } from "../instruments/registry.ts";
 import { counted } from "../io/wording.ts";
+import { fixed } from "../render/numbers.ts";
 import { oneLine, printableLine } from "../render/printable.ts";
 import {
   bestLine,
@@ -122,7 +123,7 @@ function overlapTable({ model, baseline, settings }: Overlap): string {
   const measured = settings.filter((setting) => "mmd" in setting);
   const rows = measured.map(({ name, toHuman, fromHuman, mmd, frechet }) => [
     name,
-    ...[toHuman, fromHuman, mmd, frechet].map(({ value, human }) => `${value.toFixed(3)} (${human.toFixed(3)})`),
+    ...[toHuman, fromHuman, mmd, frechet].map(({ value, human }) => `${fixed(value, 3)} (${fixed(human, 3)})`),
   ]);
   return [
     oneLine(`Semantic distance from ${baseline} by ${model}; lower is closer, and people's own is in brackets.`),

@@ -1,5 +1,5 @@
 import { counted, sentence } from "../io/wording.ts";
-import { estimateText, plain } from "../render/numbers.ts";
+import { estimateText, fixed, plain } from "../render/numbers.ts";
 import { terminalTable, wrap } from "../render/terminal.ts";
 import type { Estimate } from "../stats/bootstrap.ts";
 import type { BlindStudy } from "./blind.ts";
@@ -29,7 +29,7 @@ export function renderBlindResults(result: BlindResults, columns?: number): stri
   ]);
   const coefficient = (estimate: Estimate): string =>
     [
-      estimate.value !== null && estimateText(estimate, (value) => value.toFixed(2)),
+      estimate.value !== null && estimateText(estimate, (value) => fixed(value, 2)),
       estimate.reason && `(${estimate.value === null ? "none" : "no interval"}: ${estimate.reason})`,
     ]
       .filter(Boolean)

@@ -41,7 +41,7 @@ export function withMeasureOptions(command: Command): Command {
     .option("--emotion", "have --labeler llm label emotion too")
     .option("--lexicon <kind=file>", "your own absolutist, depressive or nonfluency list", assignments(String))
     .option("--turns <n>", "score the first n patient turns, up to 40 (default: 16)", wholeNumber(1))
-    .option("--jobs <n>", "threads for large inputs (default: one a core, up to 8)", wholeNumber(1));
+    .option("--jobs <n>", "threads to work on (default: one a core, up to 8)", wholeNumber(1));
   return withLlmOptions(withReadOptions(command));
 }
 

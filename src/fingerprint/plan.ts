@@ -31,7 +31,7 @@ export interface MeasureOptions extends ReadOptions, LlmOptions, Listener {
   by?: readonly string[];
   /** How many of each conversation's first patient turns to score, up to 40. Default: 16. */
   turns?: number;
-  /** Threads for large inputs. Default: one a core, up to 8. It changes no result. */
+  /** Threads to work on. Default: one a core, up to 8. It changes no result. */
   jobs?: number;
 }
 

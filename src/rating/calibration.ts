@@ -3,7 +3,7 @@ import { PsifiError } from "../io/errors.ts";
 import { jsonIn } from "../io/json.ts";
 import { readText } from "../io/text.ts";
 import { counted } from "../io/wording.ts";
-import { estimateText } from "../render/numbers.ts";
+import { estimateText, fixed } from "../render/numbers.ts";
 import type { Estimate } from "../stats/bootstrap.ts";
 
 /** How this model, with these questions, agreed with the consensus of other raters. Shares run from 0 to 1. */
@@ -77,7 +77,7 @@ export function calibrationText(origin: string, role: "judge" | "auditor", calib
   if (!calibration) return `${origin}, and the ${role} is uncalibrated: no agreement with clinicians was supplied.`;
   const { heldOut, raters, conversations, items, exactAgreement, majorityRate, cohenKappa, amongRaters } = calibration;
   const percent = (share: number): string => `${(100 * share).toFixed(0)}%`;
-  const kappa = cohenKappa.value === null ? "undefined" : estimateText(cohenKappa, (value) => value.toFixed(2));
+  const kappa = cohenKappa.value === null ? "undefined" : estimateText(cohenKappa, (value) => fixed(value, 2));
   return [
     `${origin}. On ${counted(items, "item")} from ${counted(conversations, heldOut ? "held-out conversation" : "conversation")},`,
     `the ${role} agreed with ${raters > 1 ? `the consensus of ${raters} raters` : "one rater"}`,

@@ -3,6 +3,11 @@ import type { Tokens } from "../llm/usage.ts";
 import type { Estimate } from "../stats/bootstrap.ts";
 /** How figures are written, the same in every page, table and terminal. */
 
+/** `toFixed`, but what rounds to nothing has no minus sign. */
+export function fixed(value: number, decimals: number): string {
+  return value.toFixed(decimals).replace(/^-(?=[0.]+$)/, "");
+}
+
 /** "+1.5" or "-1.5", and "0.0" for what rounds to nothing. */
 export function signed(value: number): string {
   const size = Math.abs(value).toFixed(1);
@@ -14,7 +19,7 @@ export function tokensText({ input, output }: Tokens): string {
   return `${input.toLocaleString("en-US")} in, ${output.toLocaleString("en-US")} out`;
 }
 
-export const plain = (value: number): string => value.toFixed(1);
+export const plain = (value: number): string => fixed(value, 1);
 
 export function estimateText({ value, low, high }: Estimate, format = plain): string {
   if (value === null) return "-";

@@ -24,9 +24,12 @@ describe("analyze", () => {
     expect(existsSync(join(cwd, /Report: (reports.\d{4}-\d\d-\d\d.*)/.exec(stdout)[1]))).toBe(true);
   });
 
-  test("gives the same bytes twice, prints only the result under --json, and leaves other files alone", async () => {
+  test("gives the same bytes on two threads, prints only the result under --json, and leaves other files alone", async () => {
     save("first/notes.txt", "mine");
-    const [first] = await Promise.all(["first", "second"].map((out) => run(`analyze old.jsonl --json --out ${out}`)));
+    const runs = ["first --jobs 1", "second --jobs 2"].map((options) =>
+      run(`analyze old.jsonl --json --out ${options}`),
+    );
+    const [first] = await Promise.all(runs);
     expect(JSON.parse(first.stdout)).toEqual(JSON.parse(read("first/result.json")));
     for (const name of ["result.json", "report.html"]) expect(read(`first/${name}`)).toBe(read(`second/${name}`));
     expect(read("first/notes.txt")).toBe("mine");
