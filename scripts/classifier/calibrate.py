@@ -19,7 +19,7 @@ SCORED = HEADS["valence"].stop
 SHARPNESS = 4.0
 RIDGE = 1e-3
 # Added to the alarm's logit, and for each unit of length past a knot.
-ALARM_OFFSET, ALARM_SLOPES = 2.5, (0.0, 0.0, -2.0, 2.0)
+ALARM_OFFSET, ALARM_SLOPES = 2.25, (0.0, 0.0, -2.0, 2.0)
 
 
 def shifts(turns: list[dict], logits: torch.Tensor, tokens: torch.Tensor) -> torch.Tensor:

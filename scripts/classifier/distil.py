@@ -14,7 +14,7 @@ from dataset import cross_entropy, labelled, log_probabilities, one_hot, read_li
 from student import STATE_DIMENSIONS, Encoded, Student, encode
 from torch.nn import functional
 
-STEPS = 13_000
+STEPS = 11_000
 LABELLED_ROWS, CRISIS_ROWS, COMPOSED_ROWS, TAUGHT_ROWS = 36, 8, 4, 240
 TAUGHT_WEIGHT, STATE_WEIGHT, CRISIS_WEIGHT, ALARM_WEIGHT = 3.0, 6.0, 0.15, 4.0
 # How much more often a public turn is drawn than a model-written one.
@@ -131,7 +131,7 @@ def train(student: Student, loss: Callable[[Student], torch.Tensor], steps: int)
 
 
 def main(work: Path) -> None:
-    start(0)
+    start(1)
     vocabulary = torch.load(work / "vocabulary.pt")
     rows = {word: row for row, word in enumerate(vocabulary["words"])}
     student = Student(vocabulary["vectors"])
