@@ -11,8 +11,8 @@ export const builtin2: Labeler = {
   version: "builtin-2",
   labelSets: ["nep", "valence", "emotion"],
   accuracy:
-    "Against a language model's labels, not clinicians', its Cohen's kappa is 0.67 for narrative-emotion process and " +
-    "0.70 for valence on 2,683 held-out turns of the sources that it was trained on, and 0.64 and 0.67 on 1,373 turns " +
+    "Against a language model's labels, not clinicians', its Cohen's kappa is 0.68 for narrative-emotion process and " +
+    "0.72 for valence on 2,453 held-out turns of the sources that it was trained on, and 0.62 and 0.67 on 1,380 turns " +
     "of ESConv, which it was not.",
   label(turns) {
     loaded ??= builtin2With(shippedWeights(2));
