@@ -1,6 +1,7 @@
 import type { Labeler } from "../../src/instruments/labelers/labeler.ts";
 import type { Measurements, PatientTurn } from "../../src/instruments/measurements.ts";
 import { standard1 } from "../../src/instruments/methods/standard.ts";
+import { groupedBy } from "../../src/io/grouping.ts";
 import { cohenKappa, type ItemRatings, resampledTallies, tallyOf } from "../../src/stats/agreement.ts";
 import { percentileInterval } from "../../src/stats/bootstrap.ts";
 import { Cells } from "../../src/stats/counts.ts";
@@ -83,8 +84,7 @@ export function scoreOf(
  * differ, one with its number. So among like turns that is the labeler's kappa, and its class shares are right on average.
  */
 export function withUnbiasedErrors(comparisons: readonly Comparison[], kappa: number, random: Random): Comparison[] {
-  return [...new Set(comparisons.map(({ source }) => source))].flatMap((name) => {
-    const source = comparisons.filter((comparison) => comparison.source === name);
+  return [...groupedBy(comparisons, ({ source }) => source)].flatMap(([, source]) => {
     const all = source.flatMap(({ given }) => given);
     const byNumber: TurnLabels[][] = [];
     const like = (index: number): TurnLabels[] => {
