@@ -62,7 +62,8 @@ class Lessons:
         self.asides = [turn for turn in self.examples if turn["nep"] != "problem" and len(turn["text"]) < 200]
 
     def with_teacher(self, work: Path) -> "Lessons":
-        parts = [torch.load(path) for path in sorted(work.glob("taught/*/part.pt"))]
+        # A part that annotate.py claimed and did not finish is an error. Delete its folder and annotate again.
+        parts = [torch.load(folder / "part.pt") for folder in sorted((work / "taught").iterdir())]
         texts = [text for part in parts for text in part["texts"]]
         self.taught = both_ways(texts, self.rows)
         self.taught_chances = torch.tensor([TAUGHT_CHANCES.get(text["kind"], 1.0) for text in texts]).cumsum(0)
