@@ -117,7 +117,7 @@ function addConversations(): void {
     }
   }
   for (const file of readdirSync(shippedPath("corpora/classifier/written")).sort()) {
-    if (!file.endsWith(".tsv")) continue;
+    if (!file.endsWith(".tsv") || file.includes("out-of-role")) continue;
     const texts = linesOf(`corpora/classifier/written/${file}`).map((line) => line.split("\t")[1]);
     for (const text of texts) if (!isCaughtByPattern(text)) add(text, "written", IN_ROLE);
   }

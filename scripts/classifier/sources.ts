@@ -43,7 +43,7 @@ const TRAINABLE = [
 ];
 const LEFT_OUT = "transcripts/esconv";
 /** The left-out source's other labelled conversations have measured other weights, so they are kept apart from these. */
-const UNSEEN_LABELS = "c-esconv.txt";
+const UNSEEN_LABELS = "d-esconv.txt";
 
 const LABEL = /^(?:([PTCF])([-0+]))?([sfadjthun])?$/;
 const CODES: Record<string, string> = {
@@ -91,7 +91,7 @@ export function publicDialogues(data: string): Dialogue[] {
 
 /** Of every ten conversations of a source, two are final, two tune and six train. */
 function useOf(place: number): Use {
-  if (place % 5 === 2) return "final";
+  if (place % 5 === 3) return "final";
   return place % 10 < 2 ? "tune" : "train";
 }
 
@@ -117,7 +117,7 @@ function addOwnLabels(dialogues: readonly Dialogue[]): void {
   }
 }
 
-/** Model-written turns. Every twentieth conversation tunes. */
+/** Model-written turns. Every tenth conversation tunes. */
 export function writtenDialogues(): Dialogue[] {
   return filesIn("written").flatMap(({ name, text }) =>
     text.split(/\n{2,}/).map((block, index): Dialogue => {
@@ -126,7 +126,7 @@ export function writtenDialogues(): Dialogue[] {
         if (!content) throw new Error(`${name}: expected a label, a tab and text, but saw: ${line}`);
         return { content, prompt, ...labelsOf(code, name) };
       });
-      return { source: "written", id: `${name}-${index}`, use: index % 20 === 10 ? "tune" : "train", turns };
+      return { source: "written", id: `${name}-${index}`, use: index % 10 === 5 ? "tune" : "train", turns };
     }),
   );
 }

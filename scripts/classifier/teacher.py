@@ -23,7 +23,7 @@ LONGEST_PROMPTED = 24
 # The learning rate at the start and at the end of each pass over the turns.
 STAGES = {"1": (1.2e-4, 8e-5), "2": (9e-5, 0.0), "3": (9e-5, 0.0)}
 # A later pass sees every public turn, half of the model-written turns of these files, and a fifth of the others.
-FAVOURED_FILES = ("simulated", "chat-3", "loose-crisis-veiled")
+FAVOURED_FILES = ("simulated", "chat-3", "chat-4", "loose-crisis-veiled", "loose-out-of-role")
 LAYER_DECAY = 0.9
 
 
