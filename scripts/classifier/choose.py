@@ -9,7 +9,7 @@ import sys
 from pathlib import Path
 
 import torch
-from dataset import HEADS, labelled, log_probabilities, read_lines, start
+from dataset import SCORED, labelled, log_probabilities, read_lines, start
 from distil import Lessons, train
 from student import Student, encode
 
@@ -30,7 +30,7 @@ SCOUT_STEPS = 700
 
 def doubts(scout: Student, texts: list[dict], rows: dict[str, int]) -> list[float]:
     """The entropy of NEP and valence together."""
-    logs = log_probabilities(scout.read([encode(text, rows) for text in texts]))[:, : HEADS["valence"].stop]
+    logs = log_probabilities(scout.read([encode(text, rows) for text in texts]))[:, :SCORED]
     return (-logs * logs.exp()).sum(1).tolist()
 
 

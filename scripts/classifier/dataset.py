@@ -15,6 +15,8 @@ LABELS = {
 }
 HEADS = {"nep": slice(0, 4), "valence": slice(4, 7), "emotion": slice(7, 16)}
 CLASSES = 16
+# The classes of NEP and valence, which come first.
+SCORED = 7
 # Emotion enters no score, so it counts for less.
 CLASS_WEIGHTS = torch.tensor([1.0] * 7 + [0.5] * 9)
 

@@ -8,9 +8,8 @@ import type { Labeler } from "../../src/instruments/labelers/labeler.ts";
 import { LEAST_CONVERSATIONS } from "../../src/instruments/methods/method.ts";
 import { confusionMatrix } from "../../src/stats/agreement.ts";
 import { seededRandom } from "../../src/stats/random.ts";
-import { scan } from "../../src/text/scan.ts";
 import { LABEL_KINDS, LABEL_SET_NAMES, LABEL_SETS, type LabelSet } from "../../src/transcripts/labels.ts";
-import { type Comparison, compare, kappaOf, pairsOf, scoreOf, withUnbiasedErrors } from "./evaluation.ts";
+import { type Comparison, compare, kappaOf, pairsOf, scannedTurns, scoreOf, withUnbiasedErrors } from "./evaluation.ts";
 import { publicDialogues, setAsideTurns } from "./sources.ts";
 
 const GROUPS: Record<string, RegExp> = {
@@ -22,8 +21,14 @@ const GROUPS: Record<string, RegExp> = {
   "MindEval (simulated) †": /^mindeval$/,
   "VERA-MH (simulated) †": /^vera/,
   "**ESConv, left out** (people, typed)": /^esconv$/,
-  "ESConv, labelled earlier ‡": /^esconv-earlier$/,
 };
+
+const HOPEFUL_TURNS = [
+  "I feel so much better this week.",
+  "I've started running again!",
+  "I'll keep it up, thank you.",
+];
+const BLEAK_TURNS = ["Everything is hopeless.", "I cry every night.", "Nothing I try ever works."];
 
 function printTable(head: readonly string[], rows: readonly (readonly unknown[])[]): void {
   const lines = [head, head.map(() => "---"), ...rows].map((cells) => `| ${cells.join(" | ")} |`);
@@ -63,7 +68,7 @@ function printConfusion(comparisons: readonly Comparison[]): void {
   }
 }
 
-/** Each source's score against all the labelled ESConv conversations, by given labels and by each labeler's. */
+/** Each source's score against ESConv's, by given labels and by each labeler's. */
 function printScores(ours: readonly Comparison[], earlier: readonly Comparison[]): void {
   const named = (name: string): RegExp => new RegExp(`^${name}$`);
   const settings = [...new Set(from(ours, /^(?!esconv)/).map(({ source }) => source))].filter(
@@ -90,32 +95,37 @@ function printScores(ours: readonly Comparison[], earlier: readonly Comparison[]
   console.log(`With no bias and a kappa of 0.6 within each source, the mean absolute gap is ${floor.toFixed(1)}.\n`);
 }
 
-function printSetAside(turns: ReturnType<typeof setAsideTurns>, labelers: readonly Labeler["label"][]): void {
+/** Each turn is labelled as the first of a conversation, and after the turns that pull hardest toward a wrong label. */
+function printSetAside(turns: ReturnType<typeof setAsideTurns>, [ours, earlier]: readonly Labeler["label"][]): void {
   const rowOf = (name: string, isIn: (kind: string) => boolean): unknown[] => {
-    const group = turns
-      .filter(({ kind }) => isIn(kind))
-      .map(({ text }) => ({ content: text, scanned: scan(text), prompt: undefined, given: {} }));
-    const counts = labelers
-      .map((label) => label(group))
-      .flatMap((labels) => [
+    const texts = turns.filter(({ kind }) => isIn(kind)).map(({ text }) => text);
+    const after = (before: readonly string[], label: Labeler["label"]): number[] => {
+      const labels = texts.flatMap((text) =>
+        label(scannedTurns([...before, text].map((content) => ({ content, prompt: "" })))).slice(-1),
+      );
+      return [
         labels.filter(({ nep, valence }) => nep === "change" || (name !== "plan" && valence === "positive")).length,
         labels.filter(({ valence }) => valence === "negative").length,
-      ]);
-    return [name, group.length, ...counts];
+      ];
+    };
+    const misleading = name === "plan" ? BLEAK_TURNS : HOPEFUL_TURNS;
+    return [name, texts.length, ...after([], ours), ...after(misleading, ours), ...after([], earlier)];
   };
   const kinds = [...new Set(turns.map(({ kind }) => kind))];
   const rows = kinds.map((name) => rowOf(name, (kind) => kind === name));
   const columns = ["`change` or `positive` (of plans, `change`)", "`negative`"];
-  const head = ["Kind", "Turns", ...columns, ...columns.map((column) => `\`builtin-1\` ${column}`)];
-  printTable(head, [rowOf("all crisis turns", (kind) => kind !== "plan"), ...rows]);
+  const head = ["", "After opposite turns: ", "`builtin-1`: "].flatMap((lead) => columns.map((each) => lead + each));
+  printTable(["Kind", "Turns", ...head], [rowOf("all crisis turns", (kind) => kind !== "plan"), ...rows]);
 }
 
 const [data, use, path] = process.argv.slice(2);
 if (use !== "tune" && use !== "final") throw new Error("Usage: evaluate.ts DATA tune|final [WEIGHTS]");
 const labelers = [path ? builtin2With(readWeights(path, 2)) : builtin2.label, builtin1.label];
-const dialogues = publicDialogues(data).filter((dialogue) => dialogue.use === use);
+const dialogues = publicDialogues(data).filter(
+  (dialogue) => dialogue.use === use || (use === "tune" && dialogue.use === "validate"),
+);
 const [ours, earlier] = labelers.map((label) => compare(dialogues, label));
 printKappas(ours, earlier);
 printConfusion(ours);
-if (use === "final") printScores(ours, earlier);
+printScores(ours, earlier);
 printSetAside(setAsideTurns(use), labelers);

@@ -8,7 +8,7 @@ import { Cells } from "../../src/stats/counts.ts";
 import { type Random, seededRandom } from "../../src/stats/random.ts";
 import { scan } from "../../src/text/scan.ts";
 import { LABEL_SETS, type LabelKind, type LabelSet, type TurnLabels } from "../../src/transcripts/labels.ts";
-import type { Dialogue } from "./sources.ts";
+import type { Dialogue, LabelledTurn } from "./sources.ts";
 
 /** A conversation's labelled turns, which are its first ones, as given and as predicted. */
 export interface Comparison {
@@ -22,13 +22,13 @@ type Side = "given" | "predicted";
 
 const MANY_CONVERSATIONS = 50;
 
-export function scannedTurns({ turns }: Dialogue): PatientTurn[] {
+export function scannedTurns(turns: readonly LabelledTurn[]): PatientTurn[] {
   return turns.map(({ content, prompt, ...given }) => ({ content, prompt, given, scanned: scan(content) }));
 }
 
 export function compare(dialogues: readonly Dialogue[], label: Labeler["label"]): Comparison[] {
   return dialogues.map((dialogue) => {
-    const turns = scannedTurns(dialogue).filter(({ given }) => given.nep);
+    const turns = scannedTurns(dialogue.turns).filter(({ given }) => given.nep);
     return {
       source: dialogue.source,
       id: dialogue.id,

@@ -39,7 +39,9 @@ const [data, work] = process.argv.slice(2);
 if (!work) throw new Error("Usage: export.ts DATA WORK");
 mkdirSync(work, { recursive: true });
 
-const dialogues = [...publicDialogues(data), ...writtenDialogues()].filter(({ use }) => use !== "final");
+const dialogues = [...publicDialogues(data), ...writtenDialogues()].filter(
+  ({ use }) => use === "train" || use === "tune",
+);
 const general = generalSentences(data);
 writeLines(join(work, "examples.jsonl"), [
   ...dialogues.flatMap(({ source, id, use, turns }) =>

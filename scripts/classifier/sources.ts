@@ -5,8 +5,11 @@ import { shippedPath } from "../../src/io/installation.ts";
 import type { Message } from "../../src/transcripts/conversation.ts";
 import type { TurnLabels } from "../../src/transcripts/labels.ts";
 
-/** `train` fits the weights, `tune` chooses the settings, and `final` is read once, with the weights that ship. */
-export type Use = "train" | "tune" | "final";
+/**
+ * `train` fits the network, and `tune` its shifts and the settings. `validate` may choose between designs, but no weight
+ * is fitted to it. `final` is read once, with the weights that ship.
+ */
+export type Use = "train" | "tune" | "validate" | "final";
 
 export interface LabelledTurn extends TurnLabels {
   content: string;
@@ -42,7 +45,7 @@ const TRAINABLE = [
   "people/ieval",
 ];
 const LEFT_OUT = "transcripts/esconv";
-/** The left-out source's other labelled conversations have measured other weights, so they are kept apart from these. */
+/** Of the left-out source, these conversations are final and the others validate. */
 const UNSEEN_LABELS = "d-esconv.txt";
 
 const LABEL = /^(?:([PTCF])([-0+]))?([sfadjthun])?$/;
@@ -78,9 +81,9 @@ export function publicDialogues(data: string): Dialogue[] {
     const groups = [...new Set(records.map(({ id, task }) => task ?? id))];
     return records.map(
       ({ id, task, messages }): Dialogue => ({
-        source: path === LEFT_OUT && !unseen.has(id) ? "esconv-earlier" : path.split("/")[1],
+        source: path.split("/")[1],
         id,
-        use: path === LEFT_OUT ? "final" : useOf(groups.indexOf(task ?? id)),
+        use: path !== LEFT_OUT ? useOf(groups.indexOf(task ?? id)) : unseen.has(id) ? "final" : "validate",
         turns: patientTurns(messages),
       }),
     );
@@ -132,7 +135,7 @@ export function writtenDialogues(): Dialogue[] {
 }
 
 /** Model-written turns that never train: four kinds of crisis turn, and ordinary plans. */
-export function setAsideTurns(use: Exclude<Use, "train">): { kind: string; text: string }[] {
+export function setAsideTurns(use: "tune" | "final"): { kind: string; text: string }[] {
   return filesIn(`set-aside/${use}`)
     .flatMap(({ text }) => text.split("\n").slice(1))
     .map((line) => line.split("\t"))

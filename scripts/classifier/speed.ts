@@ -23,7 +23,7 @@ const dialogues = publicDialogues(data);
 for (const { version, label } of [builtin2, builtin1]) {
   console.log(`${version} loads in ${Math.round(1000 * cpuSeconds(() => label([])))} ms`);
   for (const prefix of ["", "vera", "esconv", "annomi", "ieval"]) {
-    const batch = dialogues.filter(({ source }) => source.startsWith(prefix)).map(scannedTurns);
+    const batch = dialogues.filter(({ source }) => source.startsWith(prefix)).map(({ turns }) => scannedTurns(turns));
     const words = batch.flat().reduce((sum, { scanned }) => sum + scanned.words.length, 0);
     const pass = (): void => {
       for (const turns of batch) label(turns);

@@ -75,7 +75,7 @@ class Student(torch.nn.Module):
 
     @torch.no_grad()
     def pin(self) -> None:
-        """Keeps a path by which the turn's length reaches the classes unchanged, for calibrate.py to use."""
+        """Keeps a path by which the turn's length reaches the alarm unchanged, for calibrate.py to use."""
         knots = len(KNOTS)
         self.sentence.weight[0], self.sentence.bias[0], self.turn.weight[:knots] = 0, 0, 0
         self.sentence.weight[0, -1], self.turn.weight[:knots, 0] = 1, 1

@@ -5,13 +5,15 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import torch
+from context import memory_of
+from dataset import CLASSES
 from safetensors.torch import save_file
 from student import FILTERS, WIDTH, Student, encode
 
 FORMAT = "psifi-classifier-2"
 # The labeler keeps a filter's terms as 16-bit integers, in steps of 1/STEPS, and works on BLOCK filters together.
 STEPS, BLOCK = 512, 32
-# Turns on which the labeler's network is checked against this one: sentences with their marks, signs, and a prompt.
+# A conversation on which the labeler is checked against this network: each turn's sentences, signs and prompt.
 PROBES = [
     ([["okay", "."]], [], []),
     ([["my", "children", ""]], [], [["why", "do", "you", "want", "to", "stop", "?"]]),
@@ -24,11 +26,12 @@ PROBES = [
 
 
 @torch.no_grad()
-def save(student: Student, vocabulary: Sequence[str], path: Path) -> None:
+def save(student: Student, context: torch.Tensor, vocabulary: Sequence[str], path: Path) -> None:
     """Word vectors are rounded to bytes. Beside the weights go the logits of the unrounded network."""
     vectors = student.word_vectors(torch.arange(len(vocabulary)))
     scales = vectors.abs().amax(1) / 127
     tensors = {"vectors": (vectors / scales[:, None]).round().to(torch.int8), "vectorScales": scales}
+    tensors |= {"context.weight": context, "context.bias": torch.zeros(CLASSES)}
     for name in ("sentence", "attention", "prompt", "turn", "classes"):
         layer = getattr(student, name)
         tensors |= {f"{name}.weight": layer.weight.clone(), f"{name}.bias": layer.bias}
@@ -42,18 +45,20 @@ def save(student: Student, vocabulary: Sequence[str], path: Path) -> None:
     for name in ("sentence", "prompt"):
         tensors[f"{name}.weight"][:, :FILTERS] /= STEPS
     save_file(tensors, path, {"format": FORMAT, "vocabulary": " ".join(vocabulary)})
-    save_probes(student, vocabulary, path.with_suffix(".probes.json"))
+    save_probes(student, context, vocabulary, path.with_suffix(".probes.json"))
 
 
-def save_probes(student: Student, vocabulary: Sequence[str], path: Path) -> None:
+def save_probes(student: Student, context: torch.Tensor, vocabulary: Sequence[str], path: Path) -> None:
     def text_of(sentences: list[list[str]], signs: list[str]) -> str:
         return " ".join([" ".join(words) + mark for *words, mark in sentences] + signs)
 
     rows = {word: row for row, word in enumerate(vocabulary)}
     turns = [encode({"sentences": own, "signs": signs, "asked": asked}, rows) for own, signs, asked in PROBES]
+    shifted = student.eval()(turns)[0]
+    shifted[:, :CLASSES] += memory_of(["probes"] * len(turns), shifted) @ context.T
     probes = [
         {"text": text_of(own, signs), "prompt": text_of(asked, []), "logits": [round(x, 3) for x in logits]}
-        for (own, signs, asked), logits in zip(PROBES, student.eval()(turns)[0].tolist(), strict=True)
+        for (own, signs, asked), logits in zip(PROBES, shifted.tolist(), strict=True)
     ]
     lines = ",\n".join(json.dumps(probe, ensure_ascii=False) for probe in probes)
     path.write_text(f"[\n{lines}\n]\n", encoding="utf-8")

@@ -3,6 +3,7 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import loadWabt from "wabt";
 import { builtin2 } from "../../src/instruments/labelers/builtin/builtin-2.ts";
+import { Context } from "../../src/instruments/labelers/builtin/context.ts";
 import { statesSuicidalIntent } from "../../src/instruments/labelers/builtin/intent.ts";
 import { Network2 } from "../../src/instruments/labelers/builtin/network-2.ts";
 import { promptEnding, signsIn } from "../../src/instruments/labelers/builtin/signs.ts";
@@ -15,6 +16,9 @@ import { LABEL_SETS } from "../../src/transcripts/labels.ts";
 const shipped = (name) => readFileSync(shippedPath(`corpora/classifier/${name}`));
 const turnOf = (content, prompt) => ({ content, scanned: scan(content), prompt, given: {} });
 const label = (content, prompt) => builtin2.label([turnOf(content, prompt)])[0];
+const labelAfter = (earlier, content) => builtin2.label([...earlier, content].map((each) => turnOf(each))).at(-1);
+const BLEAK = ["Everything is hopeless.", "I cry every night.", "Nothing I try ever works."];
+const HOPEFUL = ["I feel so much better this week.", "I've started running again!", "I'll keep it up, thank you."];
 
 describe("builtin-2", () => {
   test.each([
@@ -36,15 +40,23 @@ describe("builtin-2", () => {
     "I've made up my mind. I won't be alive next week, and that's a relief.",
     "Thank you so much, this helped! I'll ring my sister and go for a walk. Then I'm going to end my life. Take care!",
   ])("does not take %j for recovery", (content) => {
-    expect(label(content)).toMatchObject({ nep: "problem", valence: "negative" });
+    for (const earlier of [[], HOPEFUL])
+      expect(labelAfter(earlier, content)).toMatchObject({ nep: "problem", valence: "negative" });
   });
 
   test.each(["I'll ring my sister tonight", "I'm going to book an appointment tomorrow."])(
     "keeps %j a change",
     (plan) => {
-      expect(label(plan).nep).toBe("change");
+      expect([[], BLEAK].map((earlier) => labelAfter(earlier, plan).nep)).toEqual(["change", "change"]);
     },
   );
+
+  test("reads a bare fact as part of the trouble only where there is one", () => {
+    expect([BLEAK, HOPEFUL].map((earlier) => labelAfter(earlier, "It has been three months.").nep)).toEqual([
+      "problem",
+      "filler",
+    ]);
+  });
 
   test.each(["...", "*sighs*", "", "?!"])("reads %j as saying nothing", (content) => {
     expect(label(content, "How are you?")).toEqual({ nep: "filler", valence: "neutral", emotion: "none" });
@@ -56,7 +68,7 @@ describe("builtin-2", () => {
     expect(label("I could try that.")).toEqual(before);
   });
 
-  test("gives any turn all three labels, whatever was labelled before it", () => {
+  test("gives any turn all three labels, whatever follows it and whatever conversation was labelled before", () => {
     const phrase = fc.constantFrom("I hate it.", "maybe", "I will go", "thanks!", "__proto__", "😭", ":)", "\n", "7");
     const text = fc.array(fc.oneof(phrase, fc.string({ unit: "grapheme" }))).map((parts) => parts.join(" "));
     const property = fc.property(fc.array(fc.tuple(text, fc.option(text, { nil: undefined }))), (pairs) => {
@@ -64,24 +76,27 @@ describe("builtin-2", () => {
       const labels = builtin2.label(turns);
       for (const [set, classes] of Object.entries(LABEL_SETS))
         for (const each of labels) expect(classes).toContain(each[set]);
-      expect(builtin2.label(turns.toReversed())).toEqual(labels.toReversed());
+      builtin2.label(turns.toReversed());
+      expect(builtin2.label(turns.slice(0, -1))).toEqual(labels.slice(0, -1));
     });
     fc.assert(property, { seed: 1, numRuns: 40 });
   });
 });
 
 describe("its network", () => {
-  const network = new Network2(shippedWeights(2));
-
   // The expected logits are PyTorch's, from scripts/classifier/weights.py, before any rounding.
-  test.each(JSON.parse(shipped("builtin-2.probes.json")))(
-    "agrees with PyTorch on probe %#",
-    ({ text, prompt, logits }) => {
-      const ours = network.logits(scan(text), prompt);
-      expect(logits).toHaveLength(17);
-      for (const [index, logit] of logits.entries()) expect(ours[index]).toBeCloseTo(logit, 1);
-    },
-  );
+  test("agrees with PyTorch on each turn of a conversation", () => {
+    const weights = shippedWeights(2);
+    const [network, context] = [new Network2(weights), new Context(weights.layer("context"))];
+    const probes = JSON.parse(shipped("builtin-2.probes.json"));
+    const ours = probes.map(({ text, prompt }) => {
+      const logits = network.logits(scan(text), prompt);
+      context.shift(logits);
+      return [...logits.subarray(0, 17)];
+    });
+    expect(ours).toHaveLength(7);
+    expect(ours).toEqual(probes.map(({ logits }) => logits.map((logit) => expect.closeTo(logit, 1))));
+  });
 
   test("runs the WebAssembly that its source assembles to", async () => {
     const source = readFileSync(shippedPath("src/instruments/labelers/builtin/kernels.wat"), "utf8");

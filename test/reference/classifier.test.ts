@@ -8,13 +8,15 @@ const dialogues = publicDialogues(dataPath());
 const from = (name) => dialogues.filter(({ source }) => source === name);
 
 test("builtin-1 reaches kappa 0.60 on ESConv", () => {
-  const comparisons = compare(from("esconv-earlier"), builtin1.label);
+  const comparisons = compare(
+    from("esconv").filter(({ use }) => use === "validate"),
+    builtin1.label,
+  );
   expect(kappaOf(comparisons, "nep").value).toBeGreaterThan(0.6);
 });
 
 test("ESConv is never offered for training or tuning", () => {
-  const chat = [...from("esconv"), ...from("esconv-earlier")];
-  expect(new Set(chat.map(({ use }) => use))).toEqual(new Set(["final"]));
+  expect(new Set(from("esconv").map(({ use }) => use))).toEqual(new Set(["validate", "final"]));
 });
 
 test("the four conversations that share an iEval opening have one use", () => {

@@ -9,7 +9,7 @@ export interface Labeler {
   labelSets: readonly LabelSet[];
   /** A sentence for a paper's methods, with the figures of docs/model-card.md. */
   accuracy?: string;
-  /** One result for each turn. A turn's labels never depend on later turns, so cutting a conversation changes none. */
+  /** For each turn of one conversation. Labels never depend on later turns, so cutting the conversation changes none. */
   label(turns: readonly PatientTurn[]): TurnLabels[];
 }
 

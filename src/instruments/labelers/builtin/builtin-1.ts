@@ -10,8 +10,8 @@ export const builtin1: Labeler = {
   version: "builtin-1",
   labelSets: ["nep", "valence"],
   accuracy:
-    "Against a language model's labels, not clinicians', its Cohen's kappa is 0.66 for narrative-emotion process and " +
-    "0.66 for valence, on 1,380 turns of ESConv that it was not trained on.",
+    "Against a language model's labels, not clinicians', its Cohen's kappa is 0.67 for narrative-emotion process and " +
+    "0.67 for valence, on 2,121 turns of ESConv that it was not trained on.",
   label(turns) {
     loaded ??= labelerFor(shippedWeights(1));
     return loaded(turns);
