@@ -1,4 +1,4 @@
-import { appendFileSync, truncateSync } from "node:fs";
+import { appendFileSync, readFileSync, truncateSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import { parquetWriteBuffer } from "hyparquet-writer";
 import { expect, test } from "vitest";
@@ -114,6 +114,17 @@ test("a Parquet file that stores one long text for every row is refused", async 
   await expect(read("same.parquet", Buffer.from(parquetWriteBuffer({ columnData })))).rejects.toThrow(
     "200 times its size",
   );
+});
+
+test.each([
+  ["a page header that lacks a size", 43, 0, 'column "session_id" is damaged'],
+  ["a page header that ends early", 39, 0, 'column "session_id" is damaged'],
+  ["a column that lies outside it", 1121, 211, 'column "messages.list.element.content" is damaged'],
+  ["a list with fewer than no fields", 591, 3, "not a readable Parquet file"],
+])("a Parquet file with %s is refused, and does not stall", async (_, at, byte, cause) => {
+  const bytes = readFileSync(new URL("psi-bench-structs.parquet", import.meta.url));
+  bytes[at] = byte;
+  await expect(read("damaged.parquet", bytes)).rejects.toThrow(cause);
 });
 
 test("zips that unpack to too much are refused", async () => {

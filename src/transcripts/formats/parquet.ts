@@ -1,4 +1,7 @@
-import { type AsyncBuffer, asyncBufferFromFile, parquetMetadataAsync, parquetReadObjects, toJson } from "hyparquet";
+import type { AsyncBuffer, ColumnMetaData } from "hyparquet";
+import { asyncBufferFromFile, parquetMetadataAsync, parquetReadObjects, toJson } from "hyparquet";
+// Not in the package's index, so package.json holds it to one minor version.
+import { parquetHeader } from "hyparquet/src/column.js";
 import { compressors } from "hyparquet-compressors";
 import { briefMessageOf, FaultError, invalidRecord } from "../faults.ts";
 import { requireExpansion } from "../limits.ts";
@@ -15,7 +18,8 @@ const ROWS_A_CHUNK = 1000;
 export async function* parquetRows(source: OpenFile): AsyncGenerator<TableRow[]> {
   try {
     const file = source.isSeekable ? await asyncBufferFromFile(source.path) : inMemory(await readWhole(source.pieces));
-    const metadata = await parquetMetadataAsync(file);
+    // The search for geometry columns never ends in some damaged schemas.
+    const metadata = await parquetMetadataAsync(file, { geoparquet: false });
     let rowStart = 0;
     // A run or a dictionary stores one value for any number of rows, so the sizes in the file say little.
     let unpacked = 0;
@@ -31,6 +35,7 @@ export async function* parquetRows(source: OpenFile): AsyncGenerator<TableRow[]>
       }
       const values = group.columns.reduce((sum, { meta_data }) => sum + Number(meta_data?.num_values ?? 0), 0);
       addUnpacked(Math.max(Number(group.total_byte_size), BYTES_A_VALUE * Math.max(values, Number(group.num_rows))));
+      for (const { meta_data } of group.columns) if (meta_data) await requireSoundPages(file, meta_data);
       const rowEnd = rowStart + Number(group.num_rows);
       const rows = await parquetReadObjects({ file, metadata, compressors, rowStart, rowEnd });
       addUnpacked(textLength(rows));
@@ -44,6 +49,27 @@ export async function* parquetRows(source: OpenFile): AsyncGenerator<TableRow[]>
   } catch (error) {
     if (error instanceof FaultError) throw error;
     throw invalidRecord(`this is not a readable Parquet file (${briefMessageOf(error)}).`);
+  }
+}
+
+/** The decoder trusts the sizes in a file. One that is missing or negative can send it round a loop for ever. */
+async function requireSoundPages(file: AsyncBuffer, column: ColumnMetaData): Promise<void> {
+  const start = Number(column.dictionary_page_offset || column.data_page_offset);
+  const end = start + Number(column.total_compressed_size);
+  const requireUpTo = (most: number, ...sizes: readonly number[]): void => {
+    if (!sizes.every((size) => Number.isInteger(size) && size >= 0 && size <= most))
+      throw new Error(`column "${column.path_in_schema.join(".")}" is damaged`);
+  };
+  requireUpTo(file.byteLength, start, end, end - start);
+  const reader = { view: new DataView(await file.slice(start, end)), offset: 0 };
+  for (let left = Number(column.num_values); left > 0; ) {
+    const { compressed_page_size: size, data_page_header: first, data_page_header_v2: second } = parquetHeader(reader);
+    requireUpTo(end - start - reader.offset, size);
+    if (second) requireUpTo(size, second.definition_levels_byte_length, second.repetition_levels_byte_length);
+    const { num_values: values } = first ?? second ?? { num_values: 0 };
+    requireUpTo(left, values);
+    left -= values;
+    reader.offset += size;
   }
 }
 
