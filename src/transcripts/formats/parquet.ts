@@ -63,10 +63,10 @@ async function requireSoundPages(file: AsyncBuffer, column: ColumnMetaData): Pro
   requireUpTo(file.byteLength, start, end, end - start);
   const reader = { view: new DataView(await file.slice(start, end)), offset: 0 };
   for (let left = Number(column.num_values); left > 0; ) {
-    const { compressed_page_size: size, data_page_header: first, data_page_header_v2: second } = parquetHeader(reader);
+    const { compressed_page_size: size, data_page_header: v1, data_page_header_v2: v2 } = parquetHeader(reader);
     requireUpTo(end - start - reader.offset, size);
-    if (second) requireUpTo(size, second.definition_levels_byte_length, second.repetition_levels_byte_length);
-    const { num_values: values } = first ?? second ?? { num_values: 0 };
+    if (v2) requireUpTo(size, v2.definition_levels_byte_length, v2.repetition_levels_byte_length);
+    const { num_values: values } = v1 ?? v2 ?? { num_values: 0 };
     requireUpTo(left, values);
     left -= values;
     reader.offset += size;
